@@ -1,0 +1,1 @@
+"""The site: settings, command line, private database, accounts, shop and bay."""

@@ -1,0 +1,1 @@
+"""The library: what the manuals say. It knows nothing of shops."""

@@ -1,0 +1,1 @@
+"""The procedure format, its checks and the run engine. No Django."""

@@ -1,0 +1,90 @@
+"""Misprints in the text: paired units that disagree, and malformed trouble codes."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from procedures.core.codes import misprinted_codes
+from procedures.core.document import Document, Notice, PlacedStep
+from procedures.core.findings import Finding
+from procedures.core.plain import block_text, branch_text
+from procedures.core.quantities import Quantity, find_quantities
+from procedures.core.wording import speaks_of_difference
+
+# Makers round their conversions, and often round them again to a tidy number.
+TOLERANCE = Decimal("0.04")
+
+_HAS_ASIDE = re.compile(r"[({\[] ?[-−–+.]?\d")
+_OPENS_ASIDE = re.compile(r"\.? ?[({\[] ?")
+_CONTINUES_ASIDE = re.compile(r"\.? ?[,;/] ?")
+_SENTENCE_END = re.compile(r"[.?!] (?=[A-Z])|\n")
+
+
+def check(document: Document) -> Iterator[Finding]:
+    reported: set[tuple[str | None, str]] = set()
+    for placed, text, line in _passages(document):
+        for kind, message in (*_unit_mismatches(text), *_bad_codes(text)):
+            key = placed.key if placed else None
+            if (key, message) not in reported:
+                reported.add((key, message))
+                yield Finding(kind, f"{placed.name}: {message}" if placed else message, key, line)
+
+
+def _passages(document: Document) -> Iterator[tuple[PlacedStep | None, str, int]]:
+    yield None, " ".join([document.title, *document.codes]), document.line
+    for placed, block in document.blocks():
+        # A doubt quotes the misprint in order to point it out.
+        if not (isinstance(block, Notice) and block.level == "doubt"):
+            yield placed, block_text(block), block.line
+    for placed in document.placed_steps():
+        step = placed.step
+        yield placed, "\n".join([step.title, step.measure, step.expected, step.question]), step.line
+        for branch in step.branches:
+            yield placed, f"{branch.label}\n{branch_text(branch)}", branch.line or step.line
+
+
+def _bad_codes(text: str) -> Iterator[tuple[str, str]]:
+    for code in misprinted_codes(text):
+        yield "bad-code", f'"{code}" is not a well-formed trouble code, which is a letter and four digits or letters.'
+
+
+def _unit_mismatches(text: str) -> Iterator[tuple[str, str]]:
+    for main, converted, words_before in _pairs(text) if _HAS_ASIDE.search(text) else ():
+        both = f"{main.printed} and {converted.printed}"
+        if main.unit.dimension != "temperature":
+            if not _agree(main, converted):
+                yield "unit-mismatch", f"{both} are printed as the same figure, but they disagree."
+        elif _agree(main, converted, difference=True):
+            continue
+        elif not _agree(main, converted):
+            yield "unit-mismatch", f"{both} are printed as the same figure, but they disagree."
+        elif speaks_of_difference(words_before):
+            right = converted.unit.from_base(main.in_base(difference=True)[1], difference=True)
+            yield (
+                "unit-mismatch",
+                f"{both} disagree: this is a difference, and was converted as a temperature. "
+                f"A difference of {main.high} {main.unit.symbol} is {right:.0f} {converted.unit.symbol}.",
+            )
+
+
+def _pairs(text: str) -> Iterator[tuple[Quantity, Quantity, str]]:
+    """Each figure with a conversion in brackets after it, and the words of its sentence that lead up to it."""
+    main: Quantity | None = None
+    previous: Quantity | None = None
+    words_before = ""
+    for quantity in find_quantities(text):
+        between = text[previous.end if previous else 0 : quantity.start]
+        joint = _OPENS_ASIDE if previous is main else _CONTINUES_ASIDE
+        if main and joint.fullmatch(between):
+            if quantity.unit.dimension == main.unit.dimension and quantity.unit != main.unit:
+                yield main, quantity, words_before
+        else:
+            main, words_before = quantity, _SENTENCE_END.split(between)[-1]
+        previous = quantity
+
+
+def _agree(one: Quantity, other: Quantity, *, difference: bool = False) -> bool:
+    rounding = one.resolution / 2 + other.resolution
+    share = 0 if one.unit.dimension == "temperature" else TOLERANCE
+    ends = zip(one.in_base(difference=difference), other.in_base(difference=difference), strict=True)
+    return all(abs(first - second) <= max(rounding, share * abs(first)) for first, second in ends)

@@ -1,0 +1,45 @@
+"""Trouble codes: finding them in text, expanding ranges and spotting misprints."""
+
+import re
+
+LONGEST_RANGE = 256
+
+_CODE = r"[PBCU][0-3][0-9A-F]{3}"
+_CODE_OR_RANGE = re.compile(rf"(?<![\w])({_CODE})(?:\s?(?:[-–—~]|TO|THROUGH|THRU)\s?({_CODE}))?(?![\w])")
+# Some makers use two-digit codes or their own longer ones, so a stated code need only be one short word.
+_STATED_CODE = re.compile(r"(?=.*\d)[A-Z0-9][A-Z0-9.:/-]{0,15}")
+# B203 and C32 are components and connectors, so a short code is a misprint only straight after "DTC".
+_MISPRINT = re.compile(r"\b(?:P[0-3][0-9A-F]{4}|[PBCU]O\d{3})\b|(?<=DTC )[PBCU](?:\d{3}|[0-3][0-9A-F]{4})\b")
+
+
+def expand(first: str, last: str) -> list[str]:
+    """A range between two all-digit codes counts in tens: P0698-P0701 does not claim P069A."""
+    base, spelling = (10, "04d") if (first[1:] + last[1:]).isdigit() else (16, "04X")
+    low, high = int(first[1:], base), int(last[1:], base)
+    if first[0] != last[0] or not 0 < high - low < LONGEST_RANGE:
+        return list(dict.fromkeys((first, last)))
+    return [f"{first[0]}{number:{spelling}}" for number in range(low, high + 1)]
+
+
+def find_codes(text: str) -> list[str]:
+    """The OBD-II codes named in some text, ranges expanded, each once."""
+    found = (expand(match[1], match[2] or match[1]) for match in _CODE_OR_RANGE.finditer(text.upper()))
+    return list(dict.fromkeys(code for codes in found for code in codes))
+
+
+def read_code_list(text: str) -> list[str]:
+    """Read "P0480, P0691-P0692, 03". Raises ValueError with the entry that is not a code."""
+    codes: list[str] = []
+    for entry in filter(None, (part.strip() for part in re.split("[,;]", text.upper()))):
+        named = find_codes(entry)
+        if named and not _CODE_OR_RANGE.sub("", entry).strip():
+            codes += named
+        elif _STATED_CODE.fullmatch(entry):
+            codes.append(entry)
+        else:
+            raise ValueError(entry)
+    return list(dict.fromkeys(codes))
+
+
+def misprinted_codes(text: str) -> list[str]:
+    return list(dict.fromkeys(_MISPRINT.findall(text)))

@@ -1,0 +1,1 @@
+"""Turn makers' manuals into procedures. No Django."""
