@@ -17,7 +17,8 @@ _QUANTITY = re.compile(
     rf"(?:{_JOINED})?? ?(?P<unit>{UNIT_PATTERN})"
 )
 _CONTINUATION = re.compile(rf"{_JOINED} ?(?P<unit>{UNIT_PATTERN})")
-_BETWEEN = re.compile(r"between\s$", re.I)
+# "And" joins a range after "between", and in the bracketed conversion that follows one.
+_BETWEEN = re.compile(r"(?:between |\()$", re.I)
 
 
 @dataclass(frozen=True)
