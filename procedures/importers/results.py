@@ -11,7 +11,7 @@ class UnreadableFile(Exception):
     """The message names the file and the cause, in words for the person who chose it."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class SourceLine:
     """One line of the original. `page` counts from 1 in a PDF and is 0 elsewhere."""
 
@@ -35,6 +35,15 @@ class ImportedProcedure:
 
 
 @dataclass(frozen=True)
+class LineCounts:
+    """What became of the file's lines. Blank ones are not counted; a repeated page counts as furniture."""
+
+    used: int = 0
+    furniture: int = 0
+    reported: int = 0
+
+
+@dataclass(frozen=True)
 class ImportedManual:
     """Titles are unique by slug. `vehicle` is set only when the file names one, as in "2008 Cadillac SRX"."""
 
@@ -43,6 +52,7 @@ class ImportedManual:
     vehicle: str = ""
     # Messages about the file as a whole, such as a zip entry that could not be read.
     remarks: list[str] = field(default_factory=list)
+    lines: LineCounts = LineCounts()
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,119 @@
+"""Cut a source into articles, each of which becomes one procedure, and those into parts."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from procedures.core.document import slug
+from procedures.importers.pages import Aside, Heading, Item, Line, Part, Source, Table, text_of, texts_in
+from procedures.importers.vocabulary import is_code_title, is_section_name
+
+# Far enough below the format's own limit to leave room for escapes and for torques that are listed again.
+MOST_CHARACTERS = 150_000
+MOST_ITEMS = 4_000
+
+_ACRONYMS = {"HVAC", "EVAP", "IPDM", "NATS", "KOEO", "KOER", "ETACS", "SOHC", "DOHC", "VTEC", "MIVEC", "EURO", "ASCD"}
+_SMALL_WORDS = {"AND", "OR", "OF", "FOR", "THE", "TO", "IN", "WITH", "FROM", "INTO"}
+_SHORT_WORDS = set(
+    "AIR ALL ARM BAG BAR BOX CAP END FAN GAS HOT HUB KEY LOW MIX NOT NUT OIL PAN ROD TOO TOW USE".split()
+)  # noqa: SIM905
+
+
+@dataclass
+class Article:
+    title: str
+    system: str
+    number: int
+    variant: str = ""
+    items: list[Item] = field(default_factory=list)
+
+    def parts(self) -> list[Part]:
+        parts = [Part("", [], self.number, self.title)]
+        for item in self.items:
+            if isinstance(item, Heading):
+                parts[-1] = replace(parts[-1], next_title=item.text)
+                parts.append(Part(item.text, [], item.number, self.title))
+            else:
+                parts[-1].items.append(item)
+        return parts
+
+
+def readable(title: str) -> str:
+    """A title printed in capitals, in title case. Short words are left alone, since most are abbreviations."""
+    if not title.isupper():
+        return title
+
+    def recased(match: re.Match[str]) -> str:
+        word = match[0]
+        if word in _SMALL_WORDS:
+            return word.lower() if match.start() else word.capitalize()
+        is_word = word in _SHORT_WORDS or (len(word) > 3 and word not in _ACRONYMS and re.search("[AEIOUY]", word))
+        return word.capitalize() if is_word else word
+
+    return re.sub(r"\b[A-Z]{2,}\b", recased, title)
+
+
+def split_articles(source: Source) -> list[Article]:
+    first_number = source.lines[0].number if source.lines else 1
+    articles = [Article(source.title, source.system, first_number)]
+    # An article that nobody headed, or a chapter, exists only if something stands under it.
+    is_provisional = True
+    system, variant = source.system, ""
+    for item in source.items:
+        current = articles[-1]
+        if not isinstance(item, Heading) or item.rank == "section":
+            current.items.append(item)
+        elif not current.items and not is_provisional and _restates(item.text, current.title):
+            current.items += [] if slug(item.text) == slug(current.title) else [Line(item.text, item.number)]
+        else:
+            number = articles.pop().number if is_provisional and not current.items else item.number
+            is_provisional = item.rank == "chapter"
+            if is_provisional:
+                system, variant = readable(item.text), item.variant
+            title = readable(item.text)
+            if is_section_name(title) and system and not is_provisional:
+                title = f"{system}: {title}"
+            own_system = source.system if slug(title) == slug(system) else system
+            articles.append(Article(title, own_system, number, variant))
+    if is_provisional and not articles[-1].items and len(articles) > 1:
+        articles.pop()
+    return [piece for article in articles for piece in _within_limits(article)]
+
+
+def _restates(title: str, previous: str) -> bool:
+    return slug(title) == slug(previous) or (
+        is_code_title(title) and is_code_title(previous) and title.split()[:2] == previous.split()[:2]
+    )
+
+
+def _within_limits(article: Article) -> Iterator[Article]:
+    piece = replace(article, items=[])
+    size = count = 0
+    for item in (small for item in article.items for small in _small_items(item)):
+        weight = _weight(item)
+        if piece.items and (size + weight > MOST_CHARACTERS or len(piece.items) >= MOST_ITEMS):
+            yield piece
+            count += 1
+            piece = replace(article, title=f"{article.title}, part {count + 1}", number=item.number, items=[])
+            size = 0
+        piece.items.append(item)
+        size += weight
+    yield piece
+
+
+def _weight(item: Item) -> int:
+    if isinstance(item, Table):
+        return sum(len(text_of(cell)) + 8 * (len(cell) + 1) for row in item.rows for cell in row.cells)
+    return 8 + (len(item.text) if isinstance(item, Line | Heading) else len(getattr(item, "caption", text_of([item]))))
+
+
+def _small_items(item: Item) -> Iterator[Item]:
+    """An oversized table is halved, with its head on each half, until the pieces fit."""
+    if not isinstance(item, Table | Aside) or _weight(item) <= MOST_CHARACTERS:
+        yield item
+    elif isinstance(item, Table) and len(item.rows) > 2 and _weight(Table(item.rows[:1], 0)) < 2_000:
+        middle = (len(item.rows) + 1) // 2
+        yield from _small_items(Table(item.rows[:middle], item.number))
+        yield from _small_items(Table([item.rows[0], *item.rows[middle:]], item.rows[middle].number))
+    else:
+        yield from (Line(text, number) for number, text in texts_in([item]))

@@ -1,0 +1,190 @@
+"""Put the readings of an article's parts together as one document."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from procedures.core.codes import find_codes
+from procedures.core.document import (
+    Branch,
+    Descriptor,
+    Document,
+    NotInManual,
+    PlacedStep,
+    Section,
+    Step,
+    Text,
+    Tool,
+    ToProcedure,
+    ToStep,
+    slug,
+)
+from procedures.core.findings import Finding
+from procedures.core.front_matter import LONGEST_TITLE
+from procedures.core.plain import block_text, branch_text, escape_markdown, step_text
+from procedures.core.wording import calls_faulty_car_fixed
+from procedures.importers.articles import Article, readable
+from procedures.importers.content.prose import inline, merged
+from procedures.importers.content.tools import tool_numbers
+from procedures.importers.layouts import plain, read_parts
+from procedures.importers.layouts.reading import Reading
+from procedures.importers.layouts.steps import with_blocks, with_doubt
+from procedures.importers.pages import Part
+from procedures.importers.vocabulary import is_code_title, is_job_section, is_section_name
+
+# Leaves room for what tells two procedures of one title apart.
+_TITLE_ROOM = LONGEST_TITLE - 100
+
+
+@dataclass(frozen=True)
+class Draft:
+    """`findings` are the importer's own; the format's checks run later."""
+
+    document: Document
+    findings: list[Finding]
+
+
+def assemble(article: Article) -> Draft:
+    parts = article.parts()
+    return _draft(article, parts, read_parts(parts))
+
+
+def assemble_as_prose(article: Article) -> Draft:
+    parts = article.parts()
+    return _draft(article, parts, [plain.read(part) for part in parts])
+
+
+def _draft(article: Article, parts: list[Part], readings: list[Reading]) -> Draft:
+    sections: list[Section] = []
+    findings: list[Finding] = []
+    used: Counter[str] = Counter()
+    for part, reading in zip(parts, readings, strict=True):
+        if sections and not sections[-1].steps and not reading.steps and not is_section_name(part.title):
+            heading = Text(f"### {inline(readable(part.title))}", line=part.number)
+            sections[-1] = replace(sections[-1], blocks=(*sections[-1].blocks, heading, *reading.blocks))
+            findings += reading.findings
+            continue
+        for index, steps in enumerate(_runs(reading.steps)):
+            title = _section_title(part.title or ("Continued" if index else ""), bool(steps), used)
+            section = Section(title, () if index else reading.blocks, steps, line=part.number)
+            findings += _placed(reading.findings, section, is_first=not index)
+            if section.title or section.blocks or section.steps:
+                sections.append(section)
+    sections = [replace(section, blocks=merged(section.blocks)) for section in sections]
+    document = Document(
+        title=_short(article.title) if slug(article.title[:_TITLE_ROOM]) else "Untitled",
+        sections=tuple(_finished(sections)),
+        codes=_codes(article, sections, readings),
+        system=_short(article.system),
+        line=article.number,
+    )
+    return Draft(document, findings)
+
+
+def _short(title: str) -> str:
+    return " ".join(title[:_TITLE_ROOM].split())
+
+
+def _runs(steps: tuple[Step, ...]) -> list[tuple[Step, ...]]:
+    """Where the numbers start again, so does a section. Any other repeat gets a number of its own."""
+    runs: list[list[Step]] = [[]]
+    seen: Counter[str] = Counter()
+    for step in steps:
+        if runs[-1] and step.number.casefold() == runs[-1][0].number.casefold():
+            runs.append([])
+            seen.clear()
+        seen[step.number.casefold()] += 1
+        if (count := seen[step.number.casefold()]) > 1:
+            step = replace(step, number=f"{step.number}r{count}", printed=step.printed or step.number)
+        runs[-1].append(step)
+    return [tuple(run) for run in runs]
+
+
+def _section_title(title: str, has_steps: bool, used: Counter[str]) -> str:
+    title = _short(readable(title))
+    if is_job_section(title):
+        title = re.sub(r" Procedures?$", "", title)
+    if not has_steps:
+        return title
+    title = title if slug(title) or not title else "Steps"
+    used[slug(title)] += 1
+    return title if used[slug(title)] == 1 else f"{title} ({used[slug(title)]})"
+
+
+def _placed(findings: list[Finding], section: Section, *, is_first: bool) -> list[Finding]:
+    steps = {(step.number, step.line): PlacedStep(section, step) for step in section.steps}
+    placed = [finding for finding in findings if finding.step is None and is_first]
+    for finding in findings:
+        if step := steps.get((finding.step or "", finding.line)):
+            placed.append(replace(finding, message=f"{step.name}: {finding.message}", step=step.key))
+    return placed
+
+
+def _codes(article: Article, sections: list[Section], readings: list[Reading]) -> tuple[str, ...]:
+    codes = find_codes(article.title) + [code for reading in readings for code in reading.codes]
+    if is_code_title(article.title):
+        codes += re.findall(r"(?i:code no)\. ?(\d{2,3})\b", article.title)
+        codes += [block.code for section in sections for block in section.blocks if isinstance(block, Descriptor)]
+    return tuple(dict.fromkeys(codes))
+
+
+def _finished(sections: list[Section]) -> list[Section]:
+    entries = _entries(sections)
+    listed = {
+        block.number
+        for section in sections
+        for blocks in (section.blocks, *(step.blocks for step in section.steps))
+        for block in blocks
+        if isinstance(block, Tool)
+    }
+    finished = []
+    for section in sections:
+        tools = _unlisted_tools("\n".join(map(block_text, section.blocks)), section.line, listed)
+        steps = []
+        for step in section.steps:
+            step = _without_false_endings(replace(step, branches=tuple(_inward(b, entries) for b in step.branches)))
+            steps.append(with_blocks(step, *_unlisted_tools(step_text(step), step.line, listed)))
+        finished.append(replace(section, blocks=(*section.blocks, *tools), steps=tuple(steps)))
+    return finished
+
+
+def _unlisted_tools(text: str, line: int, listed: set[str]) -> list[Tool]:
+    fresh = [number for number in tool_numbers(text) if number not in listed]
+    listed.update(fresh)
+    return [Tool(number, "", line=line) for number in fresh]
+
+
+def _entries(sections: list[Section]) -> dict[str, ToStep]:
+    """Where a referral to each section leads. A section with no steps of its own may introduce some that have."""
+    entries: dict[str, ToStep] = {}
+    parent, children = "", 0
+    for section in sections:
+        is_child = bool(parent) and not is_section_name(section.title)
+        if not is_child:
+            parent, children = section.title, 0
+        if section.steps and section.title:
+            entry = ToStep(section.steps[0].number, section.title)
+            entries.setdefault(slug(section.title), entry)
+            if is_child:
+                entries.setdefault(slug(f"{parent} {section.title}"), entry)
+                children += 1
+    return entries
+
+
+def _inward(branch: Branch, entries: dict[str, ToStep]) -> Branch:
+    if isinstance(branch.target, ToProcedure) and (entry := entries.get(slug(branch.target.link.title))):
+        return replace(branch, target=entry, action=branch.action.replace("[[", "").replace("]]", ""))
+    return branch
+
+
+def _without_false_endings(step: Step) -> Step:
+    """An answer that means "still faulty" and ends as fixed is a misprint. Which answer it belongs to is not known."""
+    for index, branch in enumerate(step.branches):
+        if calls_faulty_car_fixed(step, branch):
+            withheld = Branch(branch.label, NotInManual(), when=branch.when, line=branch.line)
+            step = with_doubt(
+                replace(step, branches=(*step.branches[:index], withheld, *step.branches[index + 1 :])),
+                f'The manual prints "{escape_markdown(branch_text(branch))}" under {branch.label}, '
+                f"but {branch.label} means that the fault is still there. That ending is not offered.",
+            )
+    return step

@@ -1,0 +1,15 @@
+"""The stated limits of an import. Past one of them a file is refused, with a message that names it."""
+
+MAX_UPLOAD_BYTES = 1_000_000_000
+# One text, Markdown or HTML file, alone or in a zip.
+MAX_TEXT_BYTES = 30_000_000
+MAX_PDF_PAGES = 10_000
+MAX_ZIP_ENTRIES = 200_000
+MAX_UNPACKED_BYTES = 4_000_000_000
+MAX_HTML_DEPTH = 200
+MAX_PICTURE_BYTES = 20_000_000
+MAX_PICTURE_PIXELS = 50_000_000
+
+
+def size_text(size: int) -> str:
+    return f"{size / 1e9:.3g} GB" if size >= 1e9 else f"{size / 1e6:.3g} MB"

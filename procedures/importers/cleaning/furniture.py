@@ -1,0 +1,64 @@
+"""Drop what a page carries that is not the manual: navigation, credits, page numbers, repeated titles."""
+
+import re
+from collections import Counter
+from itertools import groupby
+
+from procedures.importers.pages import Item, Line, Table
+from procedures.importers.vocabulary import LABELLED_ANSWER, NOTICE, NUMBERED, is_section_name
+
+_FURNITURE = re.compile(
+    r"< ?[^\d<>|]{2,20}(?:\| ?[^\d<>|]{2,20}){1,3}>|< ?Previous(?: Next ?>)?|Next ?>|Back to [Tt]op|Page \d+ of \d+"
+    r"|Revision: .{0,60}|(?:©|Copyright ©?) ?\d{4}.{0,100}|Courtesy of [^a-z]{3,60}|\[x\] Cancel search.*"
+    r"|Page: \d+ \| Type: .{0,100}|Table \d+ (?:on|-) Page \d+|[A-Z]\d{11,13}[A-Z]{3}\d{0,10}|[-=_*]{3,}|\{[{%].*[%}]\}"
+)
+_CREDIT = re.compile(r" Courtesy of [^a-z]{3,60}$")
+_PAGE_NUMBER = re.compile(r"(?:Change \d+ )?(?:[A-Z]|\d{1,2}[A-Z]?)-\d{1,4}(?:\.\d)?(?: Change \d+)?|(?:Page )?\d{1,4}")
+_EDGE_LINES = 2
+
+
+def drop_furniture(items: list[Item], dropped: set[int]) -> list[Item]:
+    kept: list[Item] = []
+    titles: list[str] = []
+    for item in items:
+        if isinstance(item, Line):
+            # A table's title is often printed again under it.
+            is_caption = bool(kept) and isinstance(kept[-1], Table) and item.text in titles
+            if is_caption:
+                titles.clear()
+            if is_caption or _FURNITURE.fullmatch(item.text):
+                dropped.add(item.number)
+                continue
+            if "Courtesy" in item.text:
+                item.text = _CREDIT.sub("", item.text)
+        elif isinstance(item, Table) and kept and isinstance(kept[-1], Line):
+            titles = [*titles[-2:], kept[-1].text]
+        kept.append(item)
+    return kept
+
+
+def drop_page_edges(items: list[Item], dropped: set[int]) -> list[Item]:
+    """Drop page numbers, and lines that stand at the top or bottom of a third of the pages."""
+    lines = (item for item in items if isinstance(item, Line) and item.page)
+    pages = [sorted(page, key=lambda line: line.top) for _, page in groupby(lines, key=lambda line: line.page)]
+    edges = [{line.number: line for line in page[:_EDGE_LINES] + page[-_EDGE_LINES:]}.values() for page in pages]
+    seen = Counter(shape for edge in edges for shape in {_shape(line.text) for line in edge})
+    often = max(3, len(pages) // 3)
+    for page, edge in zip(pages, edges, strict=True):
+        for line in edge:
+            is_outermost = line.top in (page[0].top, page[-1].top)
+            is_folio = is_outermost and bool(_PAGE_NUMBER.fullmatch(line.text))
+            if (is_folio and not line.text.isdigit()) or (seen[_shape(line.text)] >= often and _may_go(line, is_folio)):
+                dropped.add(line.number)
+    return [item for item in items if not (isinstance(item, Line) and item.number in dropped)]
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "0", text)
+
+
+def _may_go(line: Line, is_folio: bool) -> bool:
+    text = line.text
+    is_content = LABELLED_ANSWER.match(text) or NUMBERED.match(text) or NOTICE.match(text) or is_section_name(text)
+    has_figures = re.search(r"[PBCU]\d[\dA-F]{3}|\d ?(?:N.?m|V|Ω|lb)\b", text)
+    return is_folio or not (is_content or has_figures or text.isdigit() or text[-1] in ".?:")

@@ -1,0 +1,121 @@
+"""Lines, tables, notices and pictures as blocks that read well."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from procedures.core.document import Block, Figure, Notice, Text, Torque
+from procedures.core.plain import escape_markdown
+from procedures.core.references import REFERENCE
+from procedures.importers.content.references import mark_references
+from procedures.importers.content.tools import read_tool_line, table_tools
+from procedures.importers.content.torques import read_torque_row, table_torques, torques_in
+from procedures.importers.pages import BULLET, Aside, Item, Line, Picture, Row, Table, text_of
+from procedures.importers.vocabulary import NUMBERED, SUB_MARKER
+
+_LIST_ITEM = re.compile(r" *(?:-|\d+\.) ")
+
+
+def inline(text: str) -> str:
+    """Makers' text as Markdown that shows as printed, with its references marked."""
+    pieces = REFERENCE.split(mark_references(" ".join(text.split())))
+    return "".join(f"[[{piece}]]" if index % 2 else escape_markdown(piece) for index, piece in enumerate(pieces))
+
+
+def blocks_of(items: Iterable[Item]) -> tuple[Block, ...]:
+    return merged(_blocks(items))
+
+
+def merged(blocks: Iterable[Block]) -> tuple[Block, ...]:
+    """Neighbouring pieces of prose become one block, as they do when the Markdown is read back."""
+    result: list[Block] = []
+    run: list[Text] = []
+    for block in (*blocks, None):
+        if isinstance(block, Text):
+            run.append(block)
+            continue
+        if run:
+            result.append(Text(_paragraphs([text.markdown for text in run]), line=run[0].line))
+            run = []
+        if block:
+            result.append(block)
+    return tuple(result)
+
+
+def _paragraphs(pieces: list[str]) -> str:
+    written = [pieces[0].lstrip(" ")]
+    for before, piece in zip(pieces, pieces[1:], strict=False):
+        last, first = _LIST_ITEM.match(before.rpartition("\n")[2]), _LIST_ITEM.match(piece)
+        is_one_list = last and first and (piece[0] == " " or last[0][0] == " " or last[0][-2] == first[0][-2])
+        written.append("\n" + piece if is_one_list else "\n\n" + piece.lstrip(" "))
+    return "".join(written)
+
+
+def _blocks(items: Iterable[Item]) -> Iterator[Block]:
+    # The line that opened the present list, under which others may nest.
+    outer: Line | None = None
+    for item in items:
+        if isinstance(item, Line):
+            is_nested = outer is not None and _nests(item, outer)
+            if not is_nested:
+                outer = item if item.text.startswith(BULLET) or NUMBERED.match(item.text) else None
+            yield from _line_blocks(item, is_nested)
+            continue
+        outer = None
+        if isinstance(item, Picture):
+            yield Figure(item.caption, item.name, line=item.number)
+        elif isinstance(item, Aside):
+            lines = [_line_markdown(line.text) for line in item.lines]
+            yield Notice(item.level, _paragraphs(lines) if lines else "", line=item.number)
+        elif isinstance(item, Table):
+            yield from _table_blocks(item)
+        else:
+            yield Text(f"### {inline(item.text)}", line=item.number)
+
+
+def _nests(line: Line, outer: Line) -> bool:
+    if line.text.startswith(BULLET):
+        return line.indent > outer.indent or not outer.text.startswith(BULLET)
+    return bool(SUB_MARKER.match(line.text))
+
+
+def _line_blocks(line: Line, is_nested: bool) -> Iterator[Block]:
+    if not NUMBERED.match(line.text) and (torque := read_torque_row(line.text.replace("\t", " "), line.number)):
+        yield torque
+    elif listed := read_tool_line(line.text, line.number):
+        yield listed[0]
+        if listed[1]:
+            yield Text(inline(listed[1]), line=line.number)
+    else:
+        yield Text(("    " if is_nested else "") + _line_markdown(line.text), line=line.number)
+        yield from torques_in(line.text, line.number)
+
+
+def _line_markdown(text: str) -> str:
+    if text.startswith(BULLET):
+        return "- " + inline(text[len(BULLET) :])
+    if (numbered := NUMBERED.match(text)) and numbered["number"].isdigit():
+        return f"{numbered['number']}. {inline(text[numbered.end() :])}"
+    return ("- " if numbered or SUB_MARKER.match(text) else "") + inline(text)
+
+
+def _table_blocks(table: Table) -> Iterator[Block]:
+    torques = table_torques(table)
+    if any(torques):
+        yield from _torque_table(table.rows, torques)
+    elif any(cell for row in table.rows for cell in row.texts()):
+        width = max(len(row.cells) for row in table.rows)
+        head, *body = ([inline(cell) for cell in row.texts()] for row in table.rows)
+        rows = [head + [""] * (width - len(head)), ["---"] * width, *filter(any, body)]
+        yield Text("\n".join(f"| {' | '.join(cells)} |" for cells in rows), line=table.number)
+    yield from table_tools(table)
+    cells = {id(cell): cell for row in table.rows for cell in row.cells}.values()
+    yield from _blocks(item for cell in cells for item in cell if isinstance(item, Picture))
+
+
+def _torque_table(rows: list[Row], torques: list[Torque | None]) -> Iterator[Block]:
+    """Rows without a figure stay in their place, since they name the group that follows or add a condition."""
+    for row, torque in zip(rows, torques, strict=True):
+        if torque:
+            yield torque
+        elif words := " / ".join(dict.fromkeys(filter(None, map(text_of, row.cells)))):
+            yield Text(inline(words), line=row.number)

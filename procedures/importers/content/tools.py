@@ -1,0 +1,60 @@
+"""Special tools, known by their numbers, and parts that are used once."""
+
+import re
+
+from procedures.core.document import Supply, Tool
+from procedures.importers.pages import BULLET, Table
+from procedures.importers.vocabulary import sentences
+
+_TOOL_NUMBER = re.compile(
+    r"\b(?:(?:J|BO|GE|EN|EL|CH|DT|DW|KM|MKM|SA)[- ]\d{4,6}(?:-[A-Z0-9]{1,4}){0,2}|J\d{5}(?:-[A-Z0-9]{1,4})?"
+    r"|(?:KV|ST|WS|EG)\d{7}[0-9A-Z]|M[BD]99\d{4}(?:-\d\d)?|07[A-Z0-9]{3}-[A-Z0-9]{7}|099\d\d[-–]\d{5}"
+    r"|49 [A-Z0-9]{4} [0-9][A-Z0-9]{2,3})\b"
+)
+_NUMBER_COLUMN = re.compile(r"tool (?:number|no\.?)", re.I)
+_PARTS = r"(?:gasket|seal|o-ring|ring|bolt|nut|screw|stud|clip|clamp|belt|tie|washer|pin|filter|retainer|circlip)s?"
+_NEW_PART = re.compile(rf"\bnew ((?:(?!and |to |with |on |the |or )[\w/-]+ ){{0,4}}{_PARTS})\b", re.I)
+_DISCARDED = re.compile(
+    r"\b(?:remove and discard (?:the )?|discard the )(?P<after>[\w /-]{3,60}?)(?= ?[(.,]|$| from| and)"
+    r"|^remove (?:the )?(?P<before>[\w /-]{3,60}?) ?(?:\([\w, ]+\))?,? and discard\b(?! the)",
+    re.I,
+)
+
+
+def tool_numbers(text: str) -> list[str]:
+    return list(dict.fromkeys(_TOOL_NUMBER.findall(text)))
+
+
+def read_tool_line(text: str, line: int) -> tuple[Tool, str] | None:
+    """A line of a tool list, and any words after the tool's name."""
+    text = text.removeprefix(BULLET)
+    number = _TOOL_NUMBER.match(text)
+    if not number:
+        return None
+    name, *rest = re.split(r" (?=(?:For e|E)quivalent regional)", text[number.end() :].strip(" :-,"), maxsplit=1)
+    if not name[:1].isupper() or len(name) > 80:
+        return None
+    return Tool(number[0], name.rstrip(". "), line=line), "".join(rest)
+
+
+def table_tools(table: Table) -> list[Tool]:
+    head = table.rows[0].texts()
+    numbers = [column for column, cell in enumerate(head) if _NUMBER_COLUMN.fullmatch(cell)]
+    names = [column for column, cell in enumerate(head) if cell.lower() in ("name", "tool name", "description")]
+    tools = []
+    for row in table.rows[1:] if numbers else ():
+        cells = dict(enumerate(row.texts()))
+        if re.fullmatch(r"[\w -]{0,20}\d[\w -]{0,20}", number := cells.get(numbers[0], "")):
+            tools.append(Tool(number, cells.get(names[0], "") if names else "", line=row.number))
+    return tools
+
+
+def new_parts(text: str, line: int) -> list[Supply]:
+    """A part that is renewed only if it is worn is not listed."""
+    names = []
+    for sentence in sentences(text) if re.search("new|discard", text, re.I) else ():
+        if not re.search(r"\b(?:if|when|unless|not|never|necessary)\b", sentence, re.I):
+            names += _NEW_PART.findall(sentence)
+            names += [match["after"] or match["before"] for match in _DISCARDED.finditer(sentence)]
+    names = [name.strip() for name in names if name.strip()]
+    return [Supply("new part", name[0].upper() + name[1:], line=line) for name in dict.fromkeys(names)]

@@ -1,0 +1,16 @@
+"""What a layout gives back."""
+
+from dataclasses import dataclass, field
+
+from procedures.core.document import Block, Step
+from procedures.core.findings import Finding
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One part of an article. A finding's `step` is the step's number, until the part is placed in a document."""
+
+    blocks: tuple[Block, ...] = ()
+    steps: tuple[Step, ...] = ()
+    findings: list[Finding] = field(default_factory=list)
+    codes: tuple[str, ...] = ()

@@ -1,0 +1,160 @@
+"""Read a file into checked procedures."""
+
+import hashlib
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from procedures.core.checks import check
+from procedures.core.document import Document, slug
+from procedures.core.findings import Finding, by_urgency
+from procedures.core.parse import parse
+from procedures.core.write import write
+from procedures.importers.articles import split_articles
+from procedures.importers.audit import read_article
+from procedures.importers.linking import Titles, member_at, short_titles, with_full_titles, with_page_links
+from procedures.importers.pages import Refusal, Source
+from procedures.importers.readers import read_sources, title_from_name
+from procedures.importers.results import (
+    Hooks,
+    ImportedManual,
+    ImportedProcedure,
+    LineCounts,
+    SourceLine,
+    UnreadableFile,
+)
+
+_NO_HOOKS = Hooks()
+
+
+@dataclass
+class _Unlinked:
+    """A procedure that waits for the rest of the file, whose titles its references need."""
+
+    document: Document
+    findings: list[Finding]
+    lines: list[SourceLine]
+    member: str
+    links: list[tuple[int, str]] = field(default_factory=list)
+    scanned_pages: tuple[int, ...] = ()
+    ready_markdown: str = ""
+
+
+class _Progress:
+    """Reading, laying out and checking take their shares of one bar, which never moves back."""
+
+    TOTAL = 1_000
+
+    def __init__(self, hooks: Hooks) -> None:
+        self._hooks = hooks
+        self._done = 0
+
+    def show(self, start: int, end: int, done: int, total: int) -> None:
+        self._done = max(self._done, start + (end - start) * done // max(total, 1))
+        self._hooks.progress(self._done, self.TOTAL)
+
+
+class _Collection:
+    def __init__(self) -> None:
+        self.procedures: list[_Unlinked] = []
+        self.titles = Titles()
+        self.title_by_content: dict[bytes, str] = {}
+        self.title_by_member: dict[str, str] = {}
+        self.lines: Counter[str] = Counter()
+
+    def add(self, source: Source) -> Iterator[tuple[int, int]]:
+        """Yields how many of the source's articles are done, and of how many."""
+        if source.ready_markdown:
+            document = parse(source.ready_markdown).document
+            ready = _Unlinked(document, [], source.lines, source.member, ready_markdown=source.ready_markdown)
+            self._keep(ready, "", set(), set())
+            return
+        articles = split_articles(source) if source.items else []
+        self.lines["furniture"] += 0 if articles else len(source.lines)
+        numbers = [line.number for line in source.lines]
+        starts = [0, *(bisect_left(numbers, article.number) for article in articles[1:]), len(numbers)]
+        counted = 0
+        for index, article in enumerate(articles):
+            start, end = starts[index], starts[index + 1]
+            # A heading can share its line with the end of the article before.
+            lines = source.lines[min(start, len(numbers) - 1) : max(end, start + 1)]
+            draft, reported = read_article(article)
+            links = [link for link in source.links if lines[0].number <= link[0] <= lines[-1].number]
+            scanned = tuple(sorted({line.page for line in lines} & source.scanned_pages))
+            unlinked = _Unlinked(draft.document, draft.findings, lines, source.member, links, scanned)
+            skipped = {line.number for line in lines[: max(counted - start, 0)]}
+            self._keep(unlinked, article.variant, source.furniture, reported, skipped)
+            counted = max(counted, start + len(lines))
+            yield index + 1, len(articles)
+
+    def _keep(
+        self, new: _Unlinked, variant: str, furniture: set[int], reported: set[int], counted: set[int] | None = None
+    ) -> None:
+        numbers = {line.number for line in new.lines} - (counted or set())
+        content = write(replace(new.document, system="")) + str(new.scanned_pages)
+        key = hashlib.sha256(content.encode(errors="replace")).digest()
+        if key in self.title_by_content:
+            self.lines["furniture"] += len(numbers)
+        else:
+            title = self.titles.claim(new.document.title, variant, new.document.system)
+            if title != new.document.title:
+                new.document, new.ready_markdown = replace(new.document, title=title), ""
+            self.title_by_content[key] = title
+            self.procedures.append(new)
+            dropped = len((numbers & furniture) - reported)
+            unread = len(numbers & reported)
+            self.lines.update(used=len(numbers) - dropped - unread, furniture=dropped, reported=unread)
+        self.title_by_member.setdefault(new.member.casefold(), self.title_by_content[key])
+
+
+def read_manual(path: Path, name: str, hooks: Hooks = _NO_HOOKS) -> ImportedManual:
+    """`name` is what the user called the file. Raises UnreadableFile, or whatever `hooks` raise."""
+    progress = _Progress(hooks)
+    collection = _Collection()
+    vehicles: Counter[str] = Counter()
+    remarks: list[str] = []
+    title = title_from_name(name)
+    reading = replace(hooks, progress=lambda done, total: progress.show(0, 600, done, total))
+    try:
+        for source in read_sources(path, name, reading):
+            vehicles.update(filter(None, [source.vehicle]))
+            remarks += source.remarks
+            title = title if source.member else source.title
+            for done, total in collection.add(source):
+                progress.show(*((0, 0) if source.member else (600, 800)), done, total)
+        if not collection.procedures:
+            raise Refusal(" ".join(["holds no text to import.", *remarks[:3]]))
+    except Refusal as refusal:
+        raise UnreadableFile(f"{name} {refusal}") from None
+    full_titles = short_titles([unlinked.document.title for unlinked in collection.procedures])
+    procedures = []
+    for unlinked in collection.procedures:
+        procedures.append(_finish(unlinked, full_titles, collection.title_by_member))
+        progress.show(800, _Progress.TOTAL, len(procedures), len(collection.procedures))
+    vehicle = vehicles.most_common(1)[0][0] if vehicles else ""
+    if len(vehicles) > 1:
+        remarks.append(f"The pages name {len(vehicles)} vehicles, so none was chosen: {', '.join(list(vehicles)[:5])}.")
+        vehicle = ""
+    return ImportedManual(
+        title if slug(title) else "Manual", procedures, vehicle, remarks, LineCounts(**collection.lines)
+    )
+
+
+def _finish(unlinked: _Unlinked, full_titles: dict[str, str], title_by_member: dict[str, str]) -> ImportedProcedure:
+    document, markdown, member = unlinked.document, unlinked.ready_markdown, unlinked.member
+    if not markdown:
+        document = with_full_titles(document, full_titles)
+        if member and unlinked.links:
+            document = with_page_links(
+                document, unlinked.links, lambda to: title_by_member.get(member_at(member, to), "")
+            )
+        markdown = write(document)
+    findings = [*check(document), *unlinked.findings]
+    if unlinked.scanned_pages:
+        pages = ", ".join(map(str, unlinked.scanned_pages))
+        findings.append(Finding("ocr", f"This is a scan. Check every figure and answer against the PDF, page {pages}."))
+    numbers = [line.number for line in unlinked.lines]
+    findings = [replace(one, line=numbers[min(bisect_left(numbers, one.line), len(numbers) - 1)]) for one in findings]
+    return ImportedProcedure(document, markdown, by_urgency(findings), unlinked.lines, member, unlinked.scanned_pages)

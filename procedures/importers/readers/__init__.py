@@ -1,0 +1,28 @@
+"""Containers: each reader turns one kind of file into sources. A file's bytes decide its kind, not its name."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from procedures.importers.bounds import MAX_UPLOAD_BYTES, size_text
+from procedures.importers.pages import Refusal, Source
+from procedures.importers.readers.files import read_page, refuse_long_text, refuse_other_kinds, title_from_name
+from procedures.importers.results import Hooks
+
+__all__ = ["read_sources", "title_from_name"]
+
+
+def read_sources(path: Path, name: str, hooks: Hooks) -> Iterator[Source]:
+    try:
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            start = file.read(1024)
+    except OSError as error:
+        raise Refusal(f"cannot be opened: {error.strerror}.") from None
+    if not size:
+        raise Refusal("is empty.")
+    if size > MAX_UPLOAD_BYTES:
+        raise Refusal(f"is {size_text(size)}, and the limit is {size_text(MAX_UPLOAD_BYTES)}.")
+    hooks.progress(0, 1)
+    refuse_other_kinds(start)
+    refuse_long_text(size)
+    yield read_page(path.read_bytes(), name, lambda address: "")

@@ -1,0 +1,55 @@
+"""Tell what kind of file some bytes are, and read the kinds that are text."""
+
+import re
+from pathlib import PurePosixPath
+
+from charset_normalizer import from_bytes
+
+from procedures.importers.bounds import MAX_TEXT_BYTES, size_text
+from procedures.importers.pages import Refusal, Source
+from procedures.importers.readers.markdown import FindPicture
+from procedures.importers.readers.text import read_text
+
+WHAT_IS_READ = "Baybook reads text, Markdown, saved HTML, PDF, and zips of those."
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_OTHER_KINDS = {
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*", b"RIFF"): "a picture or a recording",
+    (b"\xd0\xcf\x11\xe0", b"{\\rtf"): "an office document; save it as PDF or HTML first",
+    (b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b"): "an archive, but not a zip",
+    (b"\x7fELF", b"MZ\x90"): "a program",
+}
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_HTML = re.compile(
+    r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*)?<(?:!doctype html|html|head|body|meta)\b", re.I | re.S
+)
+
+
+def title_from_name(name: str) -> str:
+    stem = " ".join(re.sub(r"[_-]+", " ", PurePosixPath(name.replace("\\", "/")).stem).split())
+    return stem[:1].upper() + stem[1:]
+
+
+def refuse_other_kinds(start: bytes) -> None:
+    for signatures, kind in _OTHER_KINDS.items():
+        if start.startswith(signatures):
+            raise Refusal(f"is {kind}. {WHAT_IS_READ}")
+
+
+def refuse_long_text(size: int) -> None:
+    if size > MAX_TEXT_BYTES:
+        raise Refusal(f"is {size_text(size)}, and text or HTML may be {size_text(MAX_TEXT_BYTES)} a file. Split it.")
+
+
+def read_page(data: bytes, name: str, find_picture: FindPicture) -> Source:
+    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+    text = "" if decoded is None else str(decoded).removeprefix("\ufeff")
+    if decoded is None or len(_CONTROL.findall(text[:10_000])) * 50 > len(text[:10_000]):
+        raise Refusal(f"is not text. {WHAT_IS_READ}")
+    if not text.strip():
+        raise Refusal("is empty.")
+    if _HTML.match(text) or (name.lower().endswith((".html", ".htm", ".xhtml")) and "<" in text):
+        from procedures.importers.readers.html import read_html
+
+        return read_html(text, title_from_name(name), find_picture)
+    return read_text(text, title_from_name(name), find_picture)

@@ -1,0 +1,84 @@
+"""The words and marks by which manuals show their structure."""
+
+import re
+
+_JOB_WORDS = (
+    r"removal|installation|disassembly|disassemble|assembly|assemble|reassembly|inspection|adjustment|cleaning"
+    r"|replacement|draining|filling|repair|service|testing"
+)
+_JOB_SECTION = re.compile(rf"(?:{_JOB_WORDS})(?:(?:,| and| &|/) ?(?:{_JOB_WORDS})){{0,3}}(?: procedures?)?", re.I)
+_SECTION = re.compile(
+    r"(?:(?:circuit|system|circuit/system|component|test|general|functional|dtc) )?"
+    r"(?:descriptions?(?: and operation)?|verification|testing|operation|function|diagram|parts|inspection"
+    r"|function check|information|descriptors?|logic)"
+    r"|diagnos(?:tic|is) (?:instructions|aids|fault information|support note|procedures?(?: for .*)?)"
+    r"|conditions for (?:running|setting|clearing) the [\w/]+|action taken when the dtcs? sets?"
+    r"|typical scan tool data|reference information|repair (?:instructions|verification)|special tools?(?: required)?"
+    r"|tools required|(?:probable|possible) causes?|trouble judge?ment|comments? on trouble symptom"
+    r"|(?:dtc )?(?:confirmation|operation) procedure|(?:dtc )?troubleshooting(?: hints)?|inspection flow"
+    r"|(?:dtc )?detecti(?:ng|on) conditions?(?: and trouble area)?|on board diagnosis logic|wiring diagram"
+    r"|exploded view|overview|procedure|reference|list|specifications?|inspection after (?:removal|installation)"
+    r"|(?:removal|installation) service points?|normal operation|circuit operation",
+    re.I,
+)
+_OUTLINE_NUMBER = re.compile(r"(?:[A-Z]|\d{1,2}(?:[-.]\d{1,3}){0,3})[.:] (?=\S)")
+_CODE = r"[PBCU][0-3][0-9A-F]{3}"
+_CODE_TITLE = re.compile(
+    rf"(?:DTCs?:? |(?i:code no)\. ?|(?i:(?:diagnostic )?(?:trouble )?code) ){_CODE}|(?i:code no)\. ?\d{{2,3}}\b"
+    rf"|{_CODE}(?:$|[:,/]| ?[-–] ?| [A-Z])"
+)
+_NUMBERED_TITLE = re.compile(r"(?:inspection procedure [A-Z]?-?\d+|pinpoint test [A-Z]{1,2}) ?:", re.I)
+_SMALL_WORDS = r"a|an|and|as|at|by|for|from|in|is|of|on|or|the|to|too|vs\.?|with|without"
+_LOWER_WORD = re.compile(rf"(?<!\S)(?!(?:{_SMALL_WORDS})(?!\S))[a-z]")
+
+NUMBERED = re.compile(
+    r"(?P<number>\d{1,3}(?:\.\d{1,2}){0,3}(?=\.)|\d{1,3}(?=\))|\d{1,2}\.\d{1,2}(?= [A-Z][a-z]))[.)]? "
+)
+SUB_MARKER = re.compile(r"(?:[a-z][.)]|\([a-z]\)|\(\d{1,2}\)) (?=\S)")
+STEP_TITLE = re.compile(r"(?:STEP|Step) ?(?P<number>\d{1,3})(?:[.:] ?|$| (?=[A-Z]))")
+LABELLED_ANSWER = re.compile(
+    r"(?:• )?(?P<label>YES|NO|Yes|No|OK|NG)(?:[- ]?\d(?= ?>>| ?\())?"
+    r"(?: ?(?P<variant><[^<>]{1,80}>|\([^<>]{1,80}\)(?= ?>>)))?"
+    r"(?: ?(?P<mark>>>|[-–—:→]|->) ?|$|(?<=Yes|.No) ?(?=[A-Z][A-Za-z])|(?<=No) ?(?=[A-Z][A-Za-z]))"
+)
+_NOTICE_WORDS = "warning|caution|note|notice|important|danger"
+NOTICE = re.compile(rf"\W{{0,2}}(?P<word>(?i:{_NOTICE_WORDS}))[Ss]?(?: ?(?P<colon>[:!]) ?|\.?$)")
+SENTENCE_BREAK = re.compile(
+    r"(?<=[.?!])(?<!\b[Nn]o\.)(?<!\bNos\.)(?<![Aa]pprox\.)(?<!\bFig\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)"
+    r"(?<!\.[A-Z]\.) (?=[A-Z])"
+)
+
+
+def without_outline_number(title: str) -> str:
+    numbered = _OUTLINE_NUMBER.match(title)
+    return title[numbered.end() :] if numbered else title
+
+
+def is_job_section(title: str) -> bool:
+    return bool(_JOB_SECTION.fullmatch(title))
+
+
+def is_section_name(title: str) -> bool:
+    """A heading that many articles share, and so cannot be the title of one."""
+    title = without_outline_number(title).rstrip(": ")
+    return len(title) < 100 and bool(_SECTION.fullmatch(title) or _JOB_SECTION.fullmatch(title))
+
+
+def is_code_title(title: str) -> bool:
+    return bool(_CODE_TITLE.match(without_outline_number(title)))
+
+
+def is_tree_title(title: str) -> bool:
+    return is_code_title(title) or bool(_NUMBERED_TITLE.match(title))
+
+
+def is_title_case(text: str) -> bool:
+    return text[:1].isupper() and not _LOWER_WORD.search(text)
+
+
+def is_capitals(text: str) -> bool:
+    return text.isupper() and bool(re.search(r"[A-Z]{3}", text))
+
+
+def sentences(text: str) -> list[str]:
+    return SENTENCE_BREAK.split(text)
