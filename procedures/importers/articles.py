@@ -1,22 +1,17 @@
 """Cut a source into articles, each of which becomes one procedure, and those into parts."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from procedures.core.document import slug
 from procedures.importers.pages import Aside, Heading, Item, Line, Part, Source, Table, text_of, texts_in
-from procedures.importers.vocabulary import is_code_title, is_section_name
+from procedures.importers.vocabulary import is_code_title, is_section_name, readable
 
 # Far enough below the format's own limit to leave room for escapes and for torques that are listed again.
 MOST_CHARACTERS = 150_000
 MOST_ITEMS = 4_000
 
-_ACRONYMS = {"HVAC", "EVAP", "IPDM", "NATS", "KOEO", "KOER", "ETACS", "SOHC", "DOHC", "VTEC", "MIVEC", "EURO", "ASCD"}
-_SMALL_WORDS = {"AND", "OR", "OF", "FOR", "THE", "TO", "IN", "WITH", "FROM", "INTO"}
-_SHORT_WORDS = set(
-    "AIR ALL ARM BAG BAR BOX CAP END FAN GAS HOT HUB KEY LOW MIX NOT NUT OIL PAN ROD TOO TOW USE".split()
-)  # noqa: SIM905
+_STRAYS = "The copied text does not show which step each of these belongs to. Check them against the printed page."
 
 
 @dataclass
@@ -29,28 +24,22 @@ class Article:
 
     def parts(self) -> list[Part]:
         parts = [Part("", [], self.number, self.title)]
+        strays: list[Item] = []
         for item in self.items:
-            if isinstance(item, Heading):
+            if isinstance(item, Line) and item.is_stray:
+                strays.append(item)
+            elif isinstance(item, Heading):
+                if not parts[-1].items and slug(item.text) == slug(parts[-1].title):
+                    continue
                 parts[-1] = replace(parts[-1], next_title=item.text)
                 parts.append(Part(item.text, [], item.number, self.title))
             else:
                 parts[-1].items.append(item)
+        if strays:
+            number = strays[0].number
+            doubt = Aside("doubt", [Line(_STRAYS, number)], number, leads=True)
+            parts.append(Part("Tables and values from the page", [doubt, *strays], number, self.title))
         return parts
-
-
-def readable(title: str) -> str:
-    """A title printed in capitals, in title case. Short words are left alone, since most are abbreviations."""
-    if not title.isupper():
-        return title
-
-    def recased(match: re.Match[str]) -> str:
-        word = match[0]
-        if word in _SMALL_WORDS:
-            return word.lower() if match.start() else word.capitalize()
-        is_word = word in _SHORT_WORDS or (len(word) > 3 and word not in _ACRONYMS and re.search("[AEIOUY]", word))
-        return word.capitalize() if is_word else word
-
-    return re.sub(r"\b[A-Z]{2,}\b", recased, title)
 
 
 def split_articles(source: Source) -> list[Article]:

@@ -23,14 +23,14 @@ from procedures.core.findings import Finding
 from procedures.core.front_matter import LONGEST_TITLE
 from procedures.core.plain import block_text, branch_text, escape_markdown, step_text
 from procedures.core.wording import calls_faulty_car_fixed
-from procedures.importers.articles import Article, readable
+from procedures.importers.articles import Article
 from procedures.importers.content.prose import inline, merged
 from procedures.importers.content.tools import tool_numbers
 from procedures.importers.layouts import plain, read_parts
 from procedures.importers.layouts.reading import Reading
 from procedures.importers.layouts.steps import with_blocks, with_doubt
 from procedures.importers.pages import Part
-from procedures.importers.vocabulary import is_code_title, is_job_section, is_section_name
+from procedures.importers.vocabulary import is_code_title, is_job_section, is_section_name, readable
 
 # Leaves room for what tells two procedures of one title apart.
 _TITLE_ROOM = LONGEST_TITLE - 100
@@ -158,6 +158,7 @@ def _entries(sections: list[Section]) -> dict[str, ToStep]:
     """Where a referral to each section leads. A section with no steps of its own may introduce some that have."""
     entries: dict[str, ToStep] = {}
     parent, children = "", 0
+    only_child = ToStep("")
     for section in sections:
         is_child = bool(parent) and not is_section_name(section.title)
         if not is_child:
@@ -168,6 +169,11 @@ def _entries(sections: list[Section]) -> dict[str, ToStep]:
             if is_child:
                 entries.setdefault(slug(f"{parent} {section.title}"), entry)
                 children += 1
+                # With one test under it, the parent's name is enough.
+                if children == 1 and slug(parent) not in entries:
+                    entries[slug(parent)] = only_child = entry
+                elif entries.get(slug(parent)) is only_child:
+                    del entries[slug(parent)]
     return entries
 
 

@@ -29,6 +29,8 @@ class Line:
     icon: str = ""
     # Points from the top of a PDF page.
     top: float = 0
+    # Text copied from a PDF gives a page's tables and values after its steps, without saying which they go with.
+    is_stray: bool = False
 
 
 @dataclass(slots=True)
@@ -99,6 +101,8 @@ class Source:
     links: list[tuple[int, str]] = field(default_factory=list)
     scanned_pages: set[int] = field(default_factory=set)
     remarks: list[str] = field(default_factory=list)
+    # A page that is little but links, which a zip of the linked pages does not need.
+    is_index: bool = False
     # Set instead of `items` when the file is already in the procedure format.
     ready_markdown: str = ""
 

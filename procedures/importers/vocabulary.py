@@ -30,6 +30,11 @@ _CODE_TITLE = re.compile(
 _NUMBERED_TITLE = re.compile(r"(?:inspection procedure [A-Z]?-?\d+|pinpoint test [A-Z]{1,2}) ?:", re.I)
 _SMALL_WORDS = r"a|an|and|as|at|by|for|from|in|is|of|on|or|the|to|too|vs\.?|with|without"
 _LOWER_WORD = re.compile(rf"(?<!\S)(?!(?:{_SMALL_WORDS})(?!\S))[a-z]")
+_ACRONYMS = {"HVAC", "EVAP", "IPDM", "NATS", "KOEO", "KOER", "ETACS", "SOHC", "DOHC", "VTEC", "MIVEC", "EURO", "ASCD"}
+_JOINING_WORDS = {"AND", "OR", "OF", "FOR", "THE", "TO", "IN", "WITH", "FROM", "INTO"}
+_SHORT_WORDS = set(
+    "AIR ALL ARM BAG BAR BOX CAP END FAN GAS HOT HUB KEY LOW MIX NOT NUT OIL PAN ROD TOO TOW USE".split()
+)  # noqa: SIM905
 
 NUMBERED = re.compile(
     r"(?P<number>\d{1,3}(?:\.\d{1,2}){0,3}(?=\.)|\d{1,3}(?=\))|\d{1,2}\.\d{1,2}(?= [A-Z][a-z]))[.)]? "
@@ -45,7 +50,7 @@ _NOTICE_WORDS = "warning|caution|note|notice|important|danger"
 NOTICE = re.compile(rf"\W{{0,2}}(?P<word>(?i:{_NOTICE_WORDS}))[Ss]?(?: ?(?P<colon>[:!]) ?|\.?$)")
 SENTENCE_BREAK = re.compile(
     r"(?<=[.?!])(?<!\b[Nn]o\.)(?<!\bNos\.)(?<![Aa]pprox\.)(?<!\bFig\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)"
-    r"(?<!\.[A-Z]\.) (?=[A-Z])"
+    r"(?<!\.[A-Z]\.) (?=[A-Z])|(?<=\.\)) (?=[A-Z])"
 )
 
 
@@ -82,3 +87,18 @@ def is_capitals(text: str) -> bool:
 
 def sentences(text: str) -> list[str]:
     return SENTENCE_BREAK.split(text)
+
+
+def readable(title: str) -> str:
+    """A title printed in capitals, in title case. Short words are left alone, since most are abbreviations."""
+    if not title.isupper():
+        return title
+
+    def recased(match: re.Match[str]) -> str:
+        word = match[0]
+        if word in _JOINING_WORDS:
+            return word.lower() if match.start() else word.capitalize()
+        is_word = word in _SHORT_WORDS or (len(word) > 3 and word not in _ACRONYMS and re.search("[AEIOUY]", word))
+        return word.capitalize() if is_word else word
+
+    return re.sub(r"\b[A-Z]{2,}\b", recased, title)

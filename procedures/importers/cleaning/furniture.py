@@ -44,11 +44,14 @@ def drop_page_edges(items: list[Item], dropped: set[int]) -> list[Item]:
     edges = [{line.number: line for line in page[:_EDGE_LINES] + page[-_EDGE_LINES:]}.values() for page in pages]
     seen = Counter(shape for edge in edges for shape in {_shape(line.text) for line in edge})
     often = max(3, len(pages) // 3)
+    # A bare number is a page's number, and not a step's or a value, only if it keeps pace with the pages.
+    offsets = Counter(_offset(line) for edge in edges for line in edge)
     for page, edge in zip(pages, edges, strict=True):
         for line in edge:
             is_outermost = line.top in (page[0].top, page[-1].top)
-            is_folio = is_outermost and bool(_PAGE_NUMBER.fullmatch(line.text))
-            if (is_folio and not line.text.isdigit()) or (seen[_shape(line.text)] >= often and _may_go(line, is_folio)):
+            keeps_pace = _offset(line) is None or offsets[_offset(line)] >= 3
+            is_folio = is_outermost and keeps_pace and _PAGE_NUMBER.fullmatch(line.text)
+            if is_folio or (seen[_shape(line.text)] >= often and not _is_content(line.text)):
                 dropped.add(line.number)
     return [item for item in items if not (isinstance(item, Line) and item.number in dropped)]
 
@@ -57,8 +60,11 @@ def _shape(text: str) -> str:
     return re.sub(r"\d+", "0", text)
 
 
-def _may_go(line: Line, is_folio: bool) -> bool:
-    text = line.text
-    is_content = LABELLED_ANSWER.match(text) or NUMBERED.match(text) or NOTICE.match(text) or is_section_name(text)
-    has_figures = re.search(r"[PBCU]\d[\dA-F]{3}|\d ?(?:N.?m|V|Ω|lb)\b", text)
-    return is_folio or not (is_content or has_figures or text.isdigit() or text[-1] in ".?:")
+def _offset(line: Line) -> int | None:
+    return int(line.text) - line.page if line.text.isdecimal() and len(line.text) < 6 else None
+
+
+def _is_content(text: str) -> bool:
+    is_structure = LABELLED_ANSWER.match(text) or NUMBERED.match(text) or NOTICE.match(text) or is_section_name(text)
+    has_figures = re.search(r"[PBCU]\d[\dA-F]{3}|\d ?(?:N.?m|V|Ω|lb)\b|>>|^STEP", text)
+    return bool(is_structure or has_figures) or text.isdigit() or text[-1] in ".?:"

@@ -101,8 +101,10 @@ def _fills_its_line(paragraph: str, piece: str, text: str) -> bool:
         return True
     if piece[-1] in ".:?!" or piece.endswith(".)") or _OWN_LINE.match(text) or is_section_name(text):
         return False
-    if text.endswith("?") and re.match(r"Is|Are|Do|Did|Was|Ha[sv]|Can", paragraph):
+    if re.match(r"(?:Is|Are|Does|Did|Was|Were|Has|Have|Can) ", paragraph):
         return True
+    if len(text) < FULL_LINE - 8 and not re.search(r"[.:?]", text):
+        return False
     is_row = piece[-1] == ")" and text[-1] == ")" or text.isdigit()
     is_heading = is_tree_title(paragraph) or is_tree_title(text) or is_title_case(paragraph)
     return len(piece) >= FULL_LINE and not is_row and not is_heading and not (is_capitals(text) and text[-1] != ".")

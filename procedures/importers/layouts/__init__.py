@@ -2,9 +2,19 @@
 
 from typing import Protocol
 
-from procedures.importers.layouts import plain, step_table
+from procedures.importers.layouts import (
+    code_chart,
+    if_tests,
+    labelled_answers,
+    numbered_job,
+    plain,
+    question_steps,
+    step_table,
+    torque_list,
+)
 from procedures.importers.layouts.reading import Reading
 from procedures.importers.pages import Part
+from procedures.importers.vocabulary import is_job_section
 
 
 class Layout(Protocol):
@@ -14,8 +24,16 @@ class Layout(Protocol):
     def read(self, part: Part) -> Reading: ...
 
 
-LAYOUTS: tuple[Layout, ...] = (step_table, plain)
+TREES: tuple[Layout, ...] = (step_table, question_steps, labelled_answers, if_tests)
+LAYOUTS: tuple[Layout, ...] = (*TREES, numbered_job, code_chart, torque_list, plain)
 
 
 def read_parts(parts: list[Part]) -> list[Reading]:
-    return [max(LAYOUTS, key=lambda layout: layout.score(part)).read(part) for part in parts]
+    chosen = [max(LAYOUTS, key=lambda layout: layout.score(part)) for part in parts]
+    if any(layout in TREES for layout in chosen):
+        # A run starts at the first step, so a numbered list that only prepares for the tree stays a list.
+        chosen = [
+            plain if layout is numbered_job and not is_job_section(part.title) else layout
+            for layout, part in zip(chosen, parts, strict=True)
+        ]
+    return [layout.read(part) for layout, part in zip(chosen, parts, strict=True)]

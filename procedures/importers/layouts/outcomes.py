@@ -58,8 +58,24 @@ def says_all_is_well(text: str) -> bool:
     return bool(_ENDING.fullmatch(text.strip(". ")))
 
 
-def with_answers(step: Step, answers: list[Answer], next_number: str) -> list[Step]:
-    """The step, then one more for each answer that jumps only on some condition, to ask whether that holds."""
+def with_own_jump(step: Step, text: str) -> Step:
+    """A step without answers whose last words are "then go to step 9", on no condition, goes there."""
+    last = sentences(text.strip())[-1]
+    jumps = _jumps(last)
+    if len(jumps) != 1 or jumps[0]["next"] or last[jumps[0].end() :].strip(". ") or _CONDITION.search(text):
+        return step
+    return replace(step, branches=(Branch("", _target(jumps[0], ""), line=step.line),))
+
+
+def ends_in_jump(text: str) -> bool:
+    return bool(_jumps(sentences(text[-300:])[-1]))
+
+
+def with_answers(step: Step, answers: list[Answer], next_number: str, taken: int = 0) -> list[Step]:
+    """The step, then one more for each answer that jumps only on some condition, to ask whether that holds.
+
+    `taken` counts such steps that it already has.
+    """
     branches: list[Branch] = []
     extra: list[Step] = []
     for answer in answers:
@@ -68,7 +84,7 @@ def with_answers(step: Step, answers: list[Answer], next_number: str) -> list[St
             continue
         branch = Branch(answer.label, Finish(), when=answer.when, line=answer.line)
         if choices := _conditional_jumps(text, next_number, answer.line):
-            number = f"{step.number}{chr(ord('a') + len(extra) % 26)}"
+            number = f"{step.number}{chr(ord('a') + (taken + len(extra)) % 26)}"
             printed = step.printed or step.number
             extra.append(Step(number, question="Which applies?", branches=choices, printed=printed, line=answer.line))
             branches.append(_doing(replace(branch, target=ToStep(number)), text))

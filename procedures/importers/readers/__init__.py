@@ -5,7 +5,8 @@ from pathlib import Path
 
 from procedures.importers.bounds import MAX_UPLOAD_BYTES, size_text
 from procedures.importers.pages import Refusal, Source
-from procedures.importers.readers.files import read_page, refuse_long_text, refuse_other_kinds, title_from_name
+from procedures.importers.readers.files import is_pdf, read_page, refuse_long_text, refuse_other_kinds, title_from_name
+from procedures.importers.readers.pictures import keep_embedded
 from procedures.importers.results import Hooks
 
 __all__ = ["read_sources", "title_from_name"]
@@ -23,6 +24,18 @@ def read_sources(path: Path, name: str, hooks: Hooks) -> Iterator[Source]:
     if size > MAX_UPLOAD_BYTES:
         raise Refusal(f"is {size_text(size)}, and the limit is {size_text(MAX_UPLOAD_BYTES)}.")
     hooks.progress(0, 1)
-    refuse_other_kinds(start)
-    refuse_long_text(size)
-    yield read_page(path.read_bytes(), name, lambda address: "")
+    # Imported here so that a text file does not wait for the PDF library to load.
+    if start.startswith(b"PK\x03\x04") or start.startswith(b"PK\x05\x06"):
+        from procedures.importers.readers.archive import read_zip
+
+        yield from read_zip(path, hooks)
+    elif is_pdf(start):
+        from procedures.importers.readers.pdf import read_pdf
+
+        yield read_pdf(path, title_from_name(name), hooks)
+    else:
+        refuse_other_kinds(start)
+        if name.lower().endswith((".pdf", ".zip")):
+            raise Refusal(f"is named as a {name[-3:].upper()} file, but is not one. It may be a failed download.")
+        refuse_long_text(size)
+        yield read_page(path.read_bytes(), name, lambda address: keep_embedded(address, hooks))

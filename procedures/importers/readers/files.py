@@ -30,6 +30,10 @@ def title_from_name(name: str) -> str:
     return stem[:1].upper() + stem[1:]
 
 
+def is_pdf(start: bytes) -> bool:
+    return start.lstrip().startswith(b"%PDF-")
+
+
 def refuse_other_kinds(start: bytes) -> None:
     for signatures, kind in _OTHER_KINDS.items():
         if start.startswith(signatures):

@@ -1,0 +1,82 @@
+"""A PDF often stores a page's tables, values and figures after its text. Put them back, or admit that we cannot."""
+
+from bisect import bisect_right
+from itertools import groupby
+
+from procedures.importers.cleaning.running_heads import FIGURE_ID
+from procedures.importers.pages import BULLET, Heading, Item, Line, Picture
+from procedures.importers.vocabulary import NUMBERED
+
+# Points. Two lines closer than this are side by side.
+_SAME_ROW = 5
+
+
+def place_by_height(items: list[Item]) -> list[Item]:
+    # Only pages with running heads are known to be one column with its tables stored last.
+    has_floats = any(isinstance(item, Heading) for item in items)
+    placed: list[Item] = []
+    for _, group in groupby(items, key=lambda item: item.page if isinstance(item, Line | Picture) else 0):
+        page = list(group)
+        lines = [item for item in page if isinstance(item, Line)]
+        placed += _placed(lines, [item for item in page if isinstance(item, Picture)], has_floats) if lines else page
+    return placed
+
+
+def _placed(lines: list[Line], pictures: list[Picture], has_floats: bool) -> list[Item]:
+    end = next((i for i in range(1, len(lines)) if lines[i].top < lines[i - 1].top - 4 * _SAME_ROW), len(lines))
+    flow, floats = lines[:end], lines[end:]
+    tops = sorted(line.top for line in flow)
+    within = [line for line in floats if tops[0] <= line.top <= tops[-1] + _SAME_ROW]
+    beside = sum(bisect_right(tops, line.top + _SAME_ROW) > bisect_right(tops, line.top - _SAME_ROW) for line in within)
+    if not has_floats or beside * 4 > len(within):
+        # These are columns, which are read in the order they are stored.
+        flow, floats = lines, []
+    highest: list[float] = []
+    for line in flow:
+        highest.append(max(line.top, highest[-1]) if highest else line.top)
+    slots: dict[int, list[Item]] = {}
+    for line in floats:
+        slots.setdefault(bisect_right(highest, line.top), []).append(line)
+    for picture in pictures:
+        # The label of a figure is printed in its lower corner, about a figure's height below its step.
+        top = picture.top - (100 if FIGURE_ID.fullmatch(picture.caption) else -2 * _SAME_ROW)
+        slots.setdefault(_end_of_sentence(flow, bisect_right(highest, top)), []).append(picture)
+    placed = list(slots.get(0, ()))
+    for index, line in enumerate(flow, 1):
+        placed += [line, *slots.get(index, ())]
+    return placed
+
+
+def _end_of_sentence(flow: list[Line], slot: int) -> int:
+    while 0 < slot < len(flow) and flow[slot - 1].text[-1] not in ".?" and not NUMBERED.match(flow[slot].text):
+        slot += 1
+    return slot
+
+
+def mark_strays(items: list[Item]) -> None:
+    """In copied text, what follows a page's last step or answer may belong to any step of that page."""
+    for page, group in groupby(items, key=lambda item: item.page if isinstance(item, Line | Picture) else 0):
+        members = list(group)
+        for item in members[_flow_end(members) :] if page else ():
+            if isinstance(item, Line):
+                item.is_stray = True
+
+
+def _flow_end(page: list[Item]) -> int:
+    anchors = [i for i, item in enumerate(page) if _is_anchor(item)]
+    start = anchors[-1] + 1 if anchors else 0
+    last = page[start - 1] if anchors else None
+    ends_in_answer = isinstance(last, Line) and ">>" in last.text
+    for index, item in enumerate(page[start:], start):
+        if isinstance(item, Picture) and FIGURE_ID.fullmatch(item.caption):
+            return index
+        if ends_in_answer and isinstance(item, Line) and not item.text.startswith((BULLET, "If ", "(", "Refer ")):
+            return len(page) if item.text.isupper() or item.text.endswith(":") else index
+    return len(page)
+
+
+def _is_anchor(item: Item) -> bool:
+    if not isinstance(item, Line):
+        return isinstance(item, Heading)
+    is_step = NUMBERED.match(item.text) and (item.text.endswith(".") or item.text.isupper())
+    return bool(item.level or is_step or ">>" in item.text)

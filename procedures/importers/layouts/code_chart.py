@@ -1,0 +1,87 @@
+"""Trouble codes with what each one means: a chart, or the descriptors that open a code's page."""
+
+import re
+
+from procedures.core.codes import find_codes
+from procedures.core.document import Block, Descriptor
+from procedures.importers.content.prose import blocks_of, merged
+from procedures.importers.layouts.reading import Reading
+from procedures.importers.pages import BULLET, Item, Line, Part, Row, Table, text_of
+
+_OBD = r"[PBCU][0-3][0-9A-F]{3}"
+_CODES = rf"{_OBD}(?: ?(?:[-–,/]|or|and) ?{_OBD}){{0,20}}"
+_OBD_ENTRY = re.compile(rf"(?:DTC )?(?P<codes>{_CODES})(?P<symptom> [0-9A-F]{{2}}\b)?(?:$|:? (?:- )?(?=[A-Z0-9]))")
+_SHORT_ENTRY = re.compile(r"(?P<codes>\d{2,3})(?P<symptom>) (?=[A-Z][A-Za-z/-])")
+_CHART_HEAD = re.compile(r"(?:(?:diagnos\w+|trouble|fault) )*(?:DTCs?|codes?)(?: no\.?| number)?(?!\w)", re.I)
+# Where a reference spans two rows of a chart, the second row's code is stored straight after it.
+_RUN_IN_ENTRY = re.compile(r"(?<=[a-z][\"”]) ?(?=\d{2,3} [A-Z])")
+_RUN_IN_PAGE = re.compile(r"(?<=[a-z)])(?=[A-Z]{2,4}-\d+, ?\")")
+
+
+def score(part: Part) -> int:
+    if re.fullmatch(r"DTC Descriptors?", part.title, re.I):
+        return 50
+    if any(isinstance(item, Table) and _is_chart(item) for item in part.items):
+        return 30
+    lines = part.lines()
+    has_head = any(_CHART_HEAD.match(line.text) and len(line.text) < 60 and not _entry(line.text) for line in lines)
+    return 30 if has_head and sum(bool(_entry(line.text)) for line in lines) >= 3 else 0
+
+
+def _entry(text: str) -> re.Match[str] | None:
+    return _OBD_ENTRY.match(text) or _SHORT_ENTRY.match(text)
+
+
+def _row_codes(row: Row) -> list[str]:
+    first = text_of(row.cells[0]) if len(row.cells) > 1 else ""
+    return find_codes(first) if re.fullmatch(_CODES, first) else [first] if re.fullmatch(r"\d{2,3}", first) else []
+
+
+def _is_chart(table: Table) -> bool:
+    head = table.rows[0].texts()
+    return bool(head and _CHART_HEAD.fullmatch(head[0])) and any(map(_row_codes, table.rows))
+
+
+def read(part: Part) -> Reading:
+    blocks: list[Block] = []
+    for item in _parted(part.items):
+        last = blocks[-1] if blocks else None
+        if isinstance(item, Table) and _is_chart(item):
+            blocks += _table_blocks(item)
+        elif isinstance(item, Line) and (entry := _entry(item.text)):
+            named = find_codes(entry["codes"]) or [entry["codes"]]
+            meaning = " ".join(f"{entry['symptom'] or ''} {item.text[entry.end() :]}".split())
+            blocks += [Descriptor(code, meaning, line=item.number) for code in named]
+        elif isinstance(item, Line) and isinstance(last, Descriptor) and len(last.meaning) <= 2:
+            meaning = f"{last.meaning} {item.text.removeprefix(BULLET)}".strip()
+            start = next((i for i in range(len(blocks), 0, -1) if blocks[i - 1].line != last.line), 0)
+            blocks[start:] = [
+                Descriptor(one.code, meaning, line=one.line) if isinstance(one, Descriptor) else one
+                for one in blocks[start:]
+            ]
+        else:
+            blocks += blocks_of([item])
+    codes = [block.code for block in blocks if isinstance(block, Descriptor)]
+    return Reading(merged(blocks), codes=tuple(codes))
+
+
+def _parted(items: list[Item]) -> list[Item]:
+    parted: list[Item] = []
+    for item in items:
+        if isinstance(item, Line):
+            parted += [Line(text, item.number) for text in _RUN_IN_ENTRY.split(_RUN_IN_PAGE.sub(" ", item.text))]
+        else:
+            parted.append(item)
+    return parted
+
+
+def _table_blocks(table: Table) -> list[Block]:
+    """A narrow chart is only its codes. A wider one keeps its table too, since its columns need their heads."""
+    rows = [(row, _row_codes(row)) for row in table.rows[1:]]
+    is_narrow = all(codes and sum(map(bool, row.texts())) <= 2 for row, codes in rows)
+    heads = Line(" / ".join(dict.fromkeys(filter(None, table.rows[0].texts()))), table.number)
+    blocks = list(blocks_of([heads if is_narrow else table]))
+    for row, codes in rows:
+        meaning = next(filter(None, row.texts()[1:]), "")
+        blocks += [Descriptor(code, meaning, line=row.number) for code in codes]
+    return blocks

@@ -1,0 +1,137 @@
+"""A repair job: numbered steps with their sub-steps, notices, figures, new parts and calls to other jobs."""
+
+import re
+from dataclasses import dataclass, replace
+
+from procedures.core.document import Call, Link, Step
+from procedures.core.findings import Finding
+from procedures.importers.content.prose import blocks_of
+from procedures.importers.content.references import TITLE
+from procedures.importers.content.tools import new_parts
+from procedures.importers.layouts.reading import Reading
+from procedures.importers.layouts.steps import build_step, with_blocks
+from procedures.importers.pages import Aside, Item, Line, Part, Picture, text_of
+from procedures.importers.vocabulary import NUMBERED, is_job_section
+
+_ORDER = re.compile(
+    r"(?:re-?|dis|un)?(?:move|install|connect|tighten|loosen|check|inspect|drain|fill|turn|start|apply|clean|place"
+    r"|raise|lower|set|use|using|clip|measure|adjust|press|select)\b",
+    re.I,
+)
+_LEGEND = re.compile(r"\d+\. [^.]+ \d+\. [A-Z].*[^.]")
+_JOB_TITLE = rf"(?=[^@]*(?:Replacement|Removal and Installation)){TITLE}"
+_CALL = re.compile(rf"(?P<verb>Remove|Install) (?P<titles>{_JOB_TITLE})\.?")
+_ONE_TITLE = re.compile(r"[A-Z].*?(?:Replacement|Removal and Installation)(?: \([^()]*\)|(?: - [^()]*$))?")
+_PART_OF_JOB = re.compile(r"(?:\w+ )??(?P<part>[A-Z][^@]*?) ?@(?P<rest>.* Replacement(?: - .*)?)")
+_TRAILING_TITLE = re.compile(rf"(?:^|(?<=[a-z]\. )|(?<=\. - ))(?=\S+ \S+ \S)({TITLE})(?=\.?$)")
+_SECTIONS = {"Remove": "Removal", "Install": "Installation"}
+_LOOK_AHEAD = 40
+
+
+@dataclass
+class _Draft:
+    count: int
+    line: Line
+    items: list[Item]
+    sub_steps: int = 0
+
+
+def score(part: Part) -> int:
+    texts = [line.text[match.end() :] for line in part.lines() if (match := _numbered(line))]
+    orders = sum(text.endswith(".") or bool(_ORDER.match(text)) for text in texts)
+    return 40 if orders * 2 > len(texts) and (orders > 1 or is_job_section(part.title)) else 0
+
+
+def _numbered(line: Line) -> re.Match[str] | None:
+    match = NUMBERED.match(line.text)
+    return match if match and match["number"].isdigit() and not _LEGEND.fullmatch(line.text[:400]) else None
+
+
+def read(part: Part) -> Reading:
+    before: list[Item] = []
+    drafts: list[_Draft] = []
+    figures_lead = False
+    for index, item in enumerate(part.items):
+        match = _numbered(item) if isinstance(item, Line) else None
+        holder = drafts[-1].items if drafts else before
+        if not match or not isinstance(item, Line):
+            holder.append(item)
+        elif drafts and _is_sub_step(drafts[-1], item, int(match["number"]), part.items[index : index + _LOOK_AHEAD]):
+            drafts[-1].sub_steps += 1
+            holder.append(item)
+        else:
+            figures_lead = figures_lead or _figures_lead(part, holder, is_first=not drafts)
+            line = replace(item, text=item.text[match.end() :])
+            drafts.append(_Draft(int(match["number"]), line, [*_take_leading(holder, figures_lead), line]))
+    findings = [
+        Finding(
+            "missing-step", f"the manual has no step {draft.count - 1} before it.", str(draft.count), draft.line.number
+        )
+        for draft, previous in zip(drafts, [0, *(draft.count for draft in drafts)], strict=False)
+        if draft.count > previous + 1
+    ]
+    return Reading(blocks_of(before), tuple(map(_step, drafts)), findings)
+
+
+def _is_sub_step(step: _Draft, line: Line, count: int, ahead: list[Item]) -> bool:
+    if count != step.sub_steps + 1:
+        return False
+    if line.indent != step.line.indent and (line.indent > step.line.indent + 1 or count > 1):
+        return line.indent > step.line.indent + 1
+    later = [int(match["number"]) for item in ahead if isinstance(item, Line) and (match := _numbered(item))]
+    # The run of numbers that this line is in, and then the number that breaks it.
+    resumes = next((number for offset, number in enumerate(later) if number != count + offset), 0) == step.count + 1
+    return resumes or (count != step.count + 1 and (count > 1 or step.line.text.endswith(":")))
+
+
+def _figures_lead(part: Part, before: list[Item], *, is_first: bool) -> bool:
+    """A maker that puts figures over their steps heads its jobs "Removal Procedure", or numbers its captions."""
+    figures = [item for item in before[-3:] if isinstance(item, Picture) and not item.page]
+    return any(is_first or part.title.endswith("Procedure") or figure.caption.startswith("Fig.") for figure in figures)
+
+
+def _take_leading(items: list[Item], figures_lead: bool) -> list[Item]:
+    taken: list[Item] = []
+    while items and (
+        items[-1].leads if isinstance(items[-1], Aside) else figures_lead and isinstance(items[-1], Picture)
+    ):
+        taken.insert(0, items.pop())
+    return taken
+
+
+def _step(draft: _Draft) -> Step:
+    text, line = draft.line.text, draft.line.number
+    calls = _calls(text, line)
+    items = [
+        replace(item, text=_with_links(text)) if item is draft.line and not calls else item for item in draft.items
+    ]
+    instructions = text_of(item for item in draft.items if isinstance(item, Line))
+    return with_blocks(build_step(str(draft.count), items, line), *calls, *new_parts(instructions, line))
+
+
+def _calls(text: str, line: int) -> list[Call]:
+    """ "Remove Fan Shroud Replacement" means: do the Removal of that job. With several titles, none is chosen."""
+    call = _CALL.fullmatch(text[:300])
+    titles = _ONE_TITLE.findall(call["titles"]) if call else []
+    if not call or titles != [call["titles"]]:
+        return []
+    return [Call(Link(titles[0], _SECTIONS[call["verb"]]), line=line)]
+
+
+def _with_links(text: str) -> str:
+    """Some jobs name another without saying "refer to"."""
+    if len(text) > 300 or "[" in text:
+        return text
+    if call := _CALL.fullmatch(text):
+        return f"{call['verb']} " + _ONE_TITLE.sub(r"[[\g<0>]]", call["titles"])
+    if (partial := _PART_OF_JOB.fullmatch(text)) and (
+        start := text.lower().rfind(partial["part"].lower())
+    ) > text.index("@"):
+        return f"{text[:start]}[[{text[start:]}]]"
+    title = _TRAILING_TITLE.search(text)
+    is_title = (
+        title and not _ORDER.match(title[1]) and not title[1].isupper() and not re.match("Refer|See|Go ", title[1])
+    )
+    if title and is_title and (title.start() or "Replacement" in text):
+        return f"{text[: title.start()]}[[{title[1]}]]{text[title.end() :]}"
+    return text

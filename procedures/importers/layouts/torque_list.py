@@ -1,0 +1,126 @@
+"""A list of fasteners and their torques, in which some lines only name a group and others are passes."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+
+from procedures.core.document import Block, Notice, Torque
+from procedures.core.findings import Finding
+from procedures.importers.content.prose import blocks_of, merged
+from procedures.importers.content.torques import PASS_NAME, printed_figures, read_torque_row
+from procedures.importers.layouts.reading import Reading
+from procedures.importers.pages import Item, Line, Part
+from procedures.importers.vocabulary import NUMBERED, is_title_case
+
+_GROUPS_DOUBT = "The list does not show where each group of fasteners ends. That was judged by alphabetical order."
+_SORTED_SHARE = 0.6
+
+
+@dataclass
+class _Row:
+    item: Item
+    name: str = ""
+    passes: tuple[str, ...] = ()
+    is_pass: bool = False
+
+    @property
+    def is_group(self) -> bool:
+        return bool(self.name) and not self.passes
+
+
+def score(part: Part) -> int:
+    lines = part.lines()
+    if not lines or any(NUMBERED.match(line.text) for line in lines):
+        return 0
+    rows = [_row(line) for line in lines]
+    count = sum(bool(row.passes) for row in rows)
+    return 45 if count > 1 and count * 2 >= len(rows) else 0
+
+
+def _row(item: Item) -> _Row:
+    if not isinstance(item, Line):
+        return _Row(item)
+    if stage := PASS_NAME.search(item.text):
+        figures = printed_figures(item.text)
+        cut = figures[0].start if figures else stage.end()
+        if value := item.text[cut:].strip(" :"):
+            printed = f"{item.text[stage.start() : cut].strip(' :.')}: {value}"
+            return _Row(item, item.text[: stage.start()].strip(" :,-"), (printed,), is_pass=True)
+    if torque := read_torque_row(item.text, item.number):
+        return _Row(item, torque.fastener, torque.passes)
+    is_name = is_title_case(item.text) and len(item.text) < 80 and not printed_figures(item.text)
+    return _Row(item, item.text.rstrip(":") if is_name else "")
+
+
+def read(part: Part) -> Reading:
+    rows = [_row(item) for item in part.items]
+    members = _members(rows)
+    blocks: list[Block] = []
+    path: list[str] = []
+    for index, row in enumerate(rows):
+        follows_group = index > 0 and rows[index - 1].is_group
+        if not (follows_group or (row.is_pass and rows[index - 1].is_pass)):
+            path = path[:1] if index in members else []
+        if row.is_group and _has_rows(rows[index + 1 : index + 3]):
+            path = [*path, row.name]
+        elif row.passes:
+            _add_torque(blocks, ", ".join(filter(None, [*path, row.name])), row)
+        else:
+            blocks += blocks_of([row.item])
+    guessed = [index for index in sorted(members) if index and not rows[index - 1].is_group and not rows[index].is_pass]
+    if not guessed:
+        return Reading(merged(blocks))
+    line = rows[guessed[0]].item.number
+    doubt = Notice("doubt", _GROUPS_DOUBT, line=line)
+    return Reading(merged([doubt, *blocks]), findings=[Finding("inferred-label", _GROUPS_DOUBT, line=line)])
+
+
+def _has_rows(following: list[_Row]) -> bool:
+    return bool(following) and bool(following[0].passes or (following[0].is_group and following[-1].passes))
+
+
+def _add_torque(blocks: list[Block], fastener: str, row: _Row) -> None:
+    last = blocks[-1] if blocks else None
+    is_later_pass = row.is_pass and not re.match(r"first|1st|\w+ 1\b", row.passes[0], re.I)
+    if is_later_pass and isinstance(last, Torque) and fastener in ("", last.fastener):
+        blocks[-1] = replace(last, passes=(*last.passes, *row.passes))
+    elif printed_figures(row.passes[0]):
+        blocks.append(Torque(fastener, row.passes, line=row.item.number))
+    else:
+        blocks += blocks_of([Line(f"{fastener} {row.passes[0]}".strip(), row.item.number)])
+
+
+def _members(rows: list[_Row]) -> set[int]:
+    """The rows that stand under a group's name. A group runs to its last row that is out of alphabetical order."""
+    free = [i for i, row in enumerate(rows) if row.name and not row.is_pass and not (i and rows[i - 1].is_group)]
+    in_order = _longest_sorted([(index, rows[index].name.casefold()) for index in free])
+    if len(in_order) < _SORTED_SHARE * len(free):
+        return set()
+    members: set[int] = set()
+    group = None
+    skipped = 0
+    for index in free:
+        if index not in in_order and group is not None:
+            members.update(range(group + 1, index + 1))
+            skipped = 0
+        elif rows[index].is_group:
+            group, skipped = index, 0
+        elif (skipped := skipped + 1) > 1:
+            group = None
+    return members
+
+
+def _longest_sorted(names: list[tuple[int, str]]) -> set[int]:
+    tails: list[str] = []
+    ends: list[int] = []
+    previous: dict[int, int | None] = {}
+    for index, name in names:
+        length = bisect_right(tails, name)
+        previous[index] = ends[length - 1] if length else None
+        tails[length : length + 1], ends[length : length + 1] = [name], [index]
+    chosen: set[int] = set()
+    link = ends[-1] if ends else None
+    while link is not None:
+        chosen.add(link)
+        link = previous[link]
+    return chosen

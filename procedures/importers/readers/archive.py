@@ -1,0 +1,129 @@
+"""A zip of pages and their pictures. Entries are read into memory by name; no name ever reaches the file system."""
+
+import lzma
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from procedures.importers.bounds import MAX_PICTURE_BYTES, MAX_UNPACKED_BYTES, MAX_ZIP_ENTRIES, size_text
+from procedures.importers.linking import member_at
+from procedures.importers.pages import Refusal, Source
+from procedures.importers.readers.files import WHAT_IS_READ, read_page, refuse_long_text, title_from_name
+from procedures.importers.readers.pictures import keep_embedded, keep_picture
+from procedures.importers.results import Hooks
+
+_PAGES = {".html", ".htm", ".xhtml", ".txt", ".md", ".markdown", ".pdf"}
+_PAGE_PARTS = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".svg", ".ico", ".css", ".js"}
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, NotImplementedError, ValueError)
+_OFFICE_ENTRIES = {"[Content_Types].xml", "mimetype"}
+_MOST_REMARKS = 50
+
+
+def read_zip(path: Path, hooks: Hooks) -> Iterator[Source]:
+    try:
+        archive = zipfile.ZipFile(path)
+    except _DAMAGE:
+        raise Refusal("is a damaged or incomplete zip. Download or copy it again.") from None
+    with archive:
+        yield from _Archive(archive, hooks).sources()
+
+
+class _Archive:
+    def __init__(self, archive: zipfile.ZipFile, hooks: Hooks) -> None:
+        self._zip, self._hooks = archive, hooks
+        _refuse_unfit(archive.infolist())
+        files = (entry for entry in archive.infolist() if not entry.filename.endswith("/"))
+        self._entries = {_name(entry).casefold(): entry for entry in files if not _is_clutter(_name(entry))}
+        self._pictures: dict[str, str] = {}
+
+    def sources(self) -> Iterator[Source]:
+        suffixes = {name: PurePosixPath(name).suffix for name in self._entries}
+        pages = sorted((name for name, suffix in suffixes.items() if suffix in _PAGES), key=_natural_order)
+        if not pages:
+            raise Refusal(f"holds no pages. {WHAT_IS_READ}")
+        remarks = []
+        for done, key in enumerate(pages):
+            self._hooks.progress(done, len(pages))
+            member = _name(self._entries[key])
+            try:
+                source = self._source(self._entries[key], done, len(pages))
+            except Refusal as refusal:
+                remarks.append(f"{member} {refusal}")
+                continue
+            remarks += [f"{member}: {remark}" for remark in source.remarks]
+            yield replace(source, member=member, remarks=[], items=[] if source.is_index else source.items)
+        if len(remarks) > _MOST_REMARKS:
+            remarks[_MOST_REMARKS:] = [f"There are {len(remarks) - _MOST_REMARKS:,} more such remarks."]
+        others = Counter(suffix or "no suffix" for suffix in suffixes.values() if suffix not in _PAGES | _PAGE_PARTS)
+        if others:
+            kinds = ", ".join(f"{suffix} ({count:,})" for suffix, count in others.most_common(10))
+            remarks.append(f"Files of other kinds were left out: {kinds}.")
+        yield Source("", [], member="/", remarks=remarks)
+
+    def _source(self, entry: zipfile.ZipInfo, done: int, total: int) -> Source:
+        member = _name(entry)
+        if not member.lower().endswith(".pdf"):
+            refuse_long_text(entry.file_size)
+            return read_page(self._read(entry), member, lambda address: self._picture(member, address))
+        from procedures.importers.readers.pdf import read_pdf
+
+        hooks = replace(
+            self._hooks, progress=lambda part, whole: self._hooks.progress(done * whole + part, total * whole)
+        )
+        with tempfile.TemporaryDirectory() as folder:
+            copy = Path(folder, "entry.pdf")
+            try:
+                with self._zip.open(entry) as packed, copy.open("wb") as unpacked:
+                    shutil.copyfileobj(packed, unpacked)
+            except _DAMAGE:
+                raise Refusal("could not be unpacked.") from None
+            return read_pdf(copy, title_from_name(member), hooks)
+
+    def _read(self, entry: zipfile.ZipInfo) -> bytes:
+        """Never more than the entry declares, whatever it really holds."""
+        try:
+            with self._zip.open(entry) as packed:
+                return packed.read(entry.file_size)
+        except _DAMAGE:
+            raise Refusal("could not be unpacked.") from None
+
+    def _picture(self, member: str, address: str) -> str:
+        if address.startswith("data:") or not self._hooks.keep_picture:
+            return keep_embedded(address, self._hooks)
+        key = member_at(member, address)
+        entry = self._entries.get(key)
+        if entry and entry.file_size <= MAX_PICTURE_BYTES and key not in self._pictures:
+            try:
+                self._pictures[key] = keep_picture(self._read(entry), self._hooks)
+            except Refusal:
+                self._pictures[key] = ""
+        return self._pictures.get(key, "")
+
+
+def _refuse_unfit(entries: list[zipfile.ZipInfo]) -> None:
+    if len(entries) > MAX_ZIP_ENTRIES:
+        raise Refusal(f"holds {len(entries):,} entries, and the limit is {MAX_ZIP_ENTRIES:,}.")
+    if (size := sum(entry.file_size for entry in entries)) > MAX_UNPACKED_BYTES:
+        raise Refusal(f"unpacks to {size_text(size)}, and the limit is {size_text(MAX_UNPACKED_BYTES)}.")
+    if any(entry.flag_bits & 1 for entry in entries):
+        raise Refusal("is encrypted. Zip its files again without a password.")
+    if any(entry.filename in _OFFICE_ENTRIES for entry in entries):
+        raise Refusal(f"is an office document; save it as PDF or HTML first. {WHAT_IS_READ}")
+
+
+def _name(entry: zipfile.ZipInfo) -> str:
+    return entry.filename.replace("\\", "/").removeprefix("./")
+
+
+def _is_clutter(name: str) -> bool:
+    return any(part == "__MACOSX" or (part.startswith(".") and part != "..") for part in name.split("/"))
+
+
+def _natural_order(name: str) -> str:
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), name)
