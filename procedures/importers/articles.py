@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from procedures.core.document import slug
-from procedures.importers.pages import Aside, Heading, Item, Line, Part, Source, Table, text_of, texts_in
+from procedures.importers.pages import Aside, Heading, Item, Line, Part, Picture, Source, Table, text_of, texts_in
 from procedures.importers.vocabulary import is_code_title, is_section_name, readable
 
 # Far enough below the format's own limit to leave room for escapes and for torques that are listed again.
@@ -26,7 +26,7 @@ class Article:
         parts = [Part("", [], self.number, self.title)]
         strays: list[Item] = []
         for item in self.items:
-            if isinstance(item, Line) and item.is_stray:
+            if isinstance(item, Line | Picture) and item.is_stray:
                 strays.append(item)
             elif isinstance(item, Heading):
                 if not parts[-1].items and slug(item.text) == slug(parts[-1].title):
@@ -38,7 +38,7 @@ class Article:
         if strays:
             number = strays[0].number
             doubt = Aside("doubt", [Line(_STRAYS, number)], number, leads=True)
-            parts.append(Part("Tables and values from the page", [doubt, *strays], number, self.title))
+            parts.append(Part("Tables and figures from the page", [doubt, *strays], number, self.title))
         return parts
 
 
@@ -62,8 +62,7 @@ def split_articles(source: Source) -> list[Article]:
             title = readable(item.text)
             if is_section_name(title) and system and not is_provisional:
                 title = f"{system}: {title}"
-            own_system = source.system if slug(title) == slug(system) else system
-            articles.append(Article(title, own_system, number, variant))
+            articles.append(Article(title, system, number, variant))
     if is_provisional and not articles[-1].items and len(articles) > 1:
         articles.pop()
     return [piece for article in articles for piece in _within_limits(article)]
@@ -78,7 +77,7 @@ def _restates(title: str, previous: str) -> bool:
 def _within_limits(article: Article) -> Iterator[Article]:
     piece = replace(article, items=[])
     size = count = 0
-    for item in (small for item in article.items for small in _small_items(item)):
+    for item in (small for whole in article.items for small in _small_items(whole)):
         weight = _weight(item)
         if piece.items and (size + weight > MOST_CHARACTERS or len(piece.items) >= MOST_ITEMS):
             yield piece

@@ -19,7 +19,7 @@ _STRUCTURE = frozenset(
     next then proceed continue return skip back below above with without except vehicle vehicles model models refer
     goto procedure procedures code codes dtcs""".split()  # noqa: SIM905
 )
-_LABEL = re.compile("^(?:yes|no)")
+_LOST_SPACE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _CHAPTER_TAIL = re.compile(r"^((?:• )?(?:Go|Refer) to .*) in [A-Z].*")
 
 
@@ -35,8 +35,6 @@ def read_article(article: Article) -> tuple[Draft, set[int]]:
         markdown = write(draft.document)
     texts = list(texts_in(article.items))
     missing = _words(" ".join(text for _, text in texts)) - _words(markdown) - _STRUCTURE
-    # "YesGo to step 2" has lost the space after its label.
-    missing = {word for word in missing if _words(_LABEL.sub("", word)) - _words(markdown) - _STRUCTURE}
     lost = [
         Line(text, number)
         for number, text in (texts if missing else ())
@@ -49,7 +47,7 @@ def read_article(article: Article) -> tuple[Draft, set[int]]:
 
 
 def _words(text: str) -> set[str]:
-    return set(_WORD.findall(text.lower()))
+    return set(_WORD.findall(_LOST_SPACE.sub(" ", text).lower()))
 
 
 def _with_lost_lines(document: Document, lost: list[Line]) -> Document:

@@ -53,6 +53,7 @@ class Picture:
     name: str = ""
     page: int = 0
     top: float = 0
+    is_stray: bool = False
 
 
 @dataclass(slots=True)

@@ -45,7 +45,7 @@ def as_text(manual: ImportedManual) -> str:
     lines += [
         "",
         ", ".join(_counted(*total) for total in totals) + ".",
-        f"Lines: {counts.used:,} used, {counts.furniture:,} dropped as furniture or repeats, {counts.reported:,} reported.",
+        f"Lines: {counts.used:,} used, {counts.furniture:,} dropped as furniture, {counts.reported:,} reported.",
     ]
     return "\n".join(lines)
 

@@ -27,18 +27,34 @@ _CODE_TITLE = re.compile(
     rf"(?:DTCs?:? |(?i:code no)\. ?|(?i:(?:diagnostic )?(?:trouble )?code) ){_CODE}|(?i:code no)\. ?\d{{2,3}}\b"
     rf"|{_CODE}(?:$|[:,/]| ?[-–] ?| [A-Z])"
 )
-_NUMBERED_TITLE = re.compile(r"(?:inspection procedure [A-Z]?-?\d+|pinpoint test [A-Z]{1,2}) ?:", re.I)
+_NUMBERED_TITLE = re.compile(
+    r"(?:inspection procedure [A-Z]?-?\d+|pinpoint test [A-Z]{1,2}|code no\. ?\w{2,5}) ?:", re.I
+)
 _SMALL_WORDS = r"a|an|and|as|at|by|for|from|in|is|of|on|or|the|to|too|vs\.?|with|without"
 _LOWER_WORD = re.compile(rf"(?<!\S)(?!(?:{_SMALL_WORDS})(?!\S))[a-z]")
-_ACRONYMS = {"HVAC", "EVAP", "IPDM", "NATS", "KOEO", "KOER", "ETACS", "SOHC", "DOHC", "VTEC", "MIVEC", "EURO", "ASCD"}
+_ACRONYMS = {
+    "CONSULT",
+    "HVAC",
+    "EVAP",
+    "IPDM",
+    "NATS",
+    "KOEO",
+    "KOER",
+    "ETACS",
+    "SOHC",
+    "DOHC",
+    "VTEC",
+    "MIVEC",
+    "EURO",
+    "ASCD",
+}
 _JOINING_WORDS = {"AND", "OR", "OF", "FOR", "THE", "TO", "IN", "WITH", "FROM", "INTO"}
-_SHORT_WORDS = set(
-    "AIR ALL ARM BAG BAR BOX CAP END FAN GAS HOT HUB KEY LOW MIX NOT NUT OIL PAN ROD TOO TOW USE".split()
-)  # noqa: SIM905
+_SHORT_WORD = re.compile("AIR|ALL|AMP|ARM|BAG|BAR|BOX|CAP|END|FAN|GAS|HOT|HUB|KEY|LOW|MIX|NOT|NUT|OIL|PAN|ROD|RUN|TOW")
 
 NUMBERED = re.compile(
     r"(?P<number>\d{1,3}(?:\.\d{1,2}){0,3}(?=\.)|\d{1,3}(?=\))|\d{1,2}\.\d{1,2}(?= [A-Z][a-z]))[.)]? "
 )
+ONLY_CODES = re.compile(r"(?:DTCs?|[PBCU][0-9A-F]{4,5}|OR|AND|or|and|[\s,/-])+")
 SUB_MARKER = re.compile(r"(?:[a-z][.)]|\([a-z]\)|\(\d{1,2}\)) (?=\S)")
 STEP_TITLE = re.compile(r"(?:STEP|Step) ?(?P<number>\d{1,3})(?:[.:] ?|$| (?=[A-Z]))")
 LABELLED_ANSWER = re.compile(
@@ -73,8 +89,12 @@ def is_code_title(title: str) -> bool:
     return bool(_CODE_TITLE.match(without_outline_number(title)))
 
 
+def is_numbered_title(title: str) -> bool:
+    return bool(_NUMBERED_TITLE.match(title))
+
+
 def is_tree_title(title: str) -> bool:
-    return is_code_title(title) or bool(_NUMBERED_TITLE.match(title))
+    return is_code_title(title) or is_numbered_title(title)
 
 
 def is_title_case(text: str) -> bool:
@@ -96,9 +116,11 @@ def readable(title: str) -> str:
 
     def recased(match: re.Match[str]) -> str:
         word = match[0]
-        if word in _JOINING_WORDS:
+        if word in _JOINING_WORDS or (word == "ON" and not match.start()):
             return word.lower() if match.start() else word.capitalize()
-        is_word = word in _SHORT_WORDS or (len(word) > 3 and word not in _ACRONYMS and re.search("[AEIOUY]", word))
+        is_word = _SHORT_WORD.fullmatch(word) or (
+            len(word) > 3 and word not in _ACRONYMS and re.search("[AEIOUY]", word)
+        )
         return word.capitalize() if is_word else word
 
     return re.sub(r"\b[A-Z]{2,}\b", recased, title)

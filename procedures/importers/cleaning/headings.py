@@ -1,19 +1,19 @@
-"""Find the headings of text that has no markup, and rank those that markup gives."""
+"""Find the headings of text that has no markup."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from procedures.importers.cleaning.paragraphs import starts_afresh
 from procedures.importers.pages import BULLET, Aside, Heading, Item, Line, Picture, Table
 from procedures.importers.vocabulary import (
     NUMBERED,
+    ONLY_CODES,
     STEP_TITLE,
     is_capitals,
-    is_code_title,
+    is_numbered_title,
     is_section_name,
     is_title_case,
     is_tree_title,
-    without_outline_number,
 )
 
 LONGEST_HEADING = 160
@@ -26,7 +26,7 @@ _CHAPTERS = (
 )
 _CHAPTER = re.compile(_CHAPTERS)
 _RUN_IN_CHAPTER = re.compile(rf"(?:^|(?<=[a-z.)])(?<!\bto) )({_CHAPTERS}) (?=[A-Z][^a-z]{{8,}}$)")
-_ONLY_CODES = re.compile(r"(?:DTCs?|[PBCU][0-9A-F]{4,5}|OR|AND|or|and|[\s,/-])+")
+_LISTED_REFERENCES = ("Description and Operation", "Circuit Testing")
 _TABLE_CAPTION = re.compile(r"(?:Reference )?Table(?: \d+)?(?: (?:on|-) Page \d+)?")
 
 
@@ -47,27 +47,48 @@ def starts_steps(items: list[Item], index: int) -> bool:
 
 
 def interrupts_steps(items: list[Item], index: int) -> bool:
-    """Whether the numbers carry on past this line, which then belongs to a step."""
+    """Whether the numbers carry on past this line, or its question follows, so that it belongs to a step."""
     for item in items[index + 1 : index + _LOOK_AHEAD]:
         if not isinstance(item, Line):
             continue
         if step := NUMBERED.match(item.text) or STEP_TITLE.match(item.text):
             return step["number"] != "1"
-        if is_section_name(item.text):
-            break
+        if item.text.startswith("Q. ") or is_section_name(item.text):
+            return item.text.startswith("Q. ")
     return False
+
+
+@dataclass
+class _Place:
+    """What is known of the file, and of the article that a line stands in."""
+
+    has_capitals: bool
+    article: str = ""
+    section: str = ""
+    has_tree: bool = False
+
+    @property
+    def awaits_tree(self) -> bool:
+        return is_tree_title(self.article) and not self.has_tree
 
 
 def find_headings(items: list[Item]) -> list[Item]:
     """Articles are headed in capitals if the file has such headings, and otherwise in title case."""
     items = [piece for item in items for piece in _part_chapter(item)]
-    has_capitals = any(_is_capital_title(items, index) for index in range(1, len(items)))
+    place = _Place(any(_is_capital_title(items, index) for index in range(1, len(items))))
     found: list[Item] = []
-    article = ""
     for index, item in enumerate(items):
-        heading = _heading(items, index, has_capitals, article) if isinstance(item, Line) else None
+        heading = _heading(items, index, item, place) if isinstance(item, Line) else None
         if heading and heading.rank == "article":
-            article = heading.text
+            place = _Place(place.has_capitals, heading.text)
+        elif heading:
+            place.section = heading.text
+        elif isinstance(item, Table):
+            place.has_tree |= any("yes" in map(str.lower, row.texts()) for row in item.rows[:2])
+        elif isinstance(item, Line):
+            place.has_tree |= bool(
+                (NUMBERED.match(item.text) and "Descr" not in place.section) or item.text[:2] == "Q."
+            )
         found.append(heading or item)
     return found
 
@@ -86,45 +107,50 @@ def _is_capital_title(items: list[Item], index: int) -> bool:
         and line.text[0].isalpha()
         and could_be_heading(line.text)
         and not is_section_name(line.text)
-        and not _ONLY_CODES.fullmatch(line.text)
+        and not ONLY_CODES.fullmatch(line.text)
         and not re.match(r"[A-Z]{1,2}\d{1,2} ", line.text)
         and not (isinstance(before, Line) and before.text.endswith((" Reference", ":")))
         and not interrupts_steps(items, index)
     )
 
 
-def _heading(items: list[Item], index: int, has_capitals: bool, article: str) -> Heading | None:
-    line = items[index]
-    if not isinstance(line, Line) or not could_be_heading(line.text.rstrip(":") or ":"):
+def _heading(items: list[Item], index: int, line: Line, place: _Place) -> Heading | None:
+    text = line.text
+    if is_numbered_title(text) and len(text) < 2 * LONGEST_HEADING:
+        return Heading(text, line.number, "article")
+    if not could_be_heading(text.rstrip(":") or ":"):
         return None
-    text, following = line.text, items[index + 1] if index + 1 < len(items) else None
     if _CHAPTER.fullmatch(text) and index + 1 < len(items) and _is_capital_title(items, index + 1):
         return Heading(text, line.number, "chapter")
     if is_section_name(text):
         is_label = index and isinstance(before := items[index - 1], Line) and before.text.endswith(":")
-        return None if is_label or interrupts_steps(items, index) else Heading(text.rstrip(":"), line.number, "section")
-    if text.endswith(":") or (_TABLE_CAPTION.fullmatch(text) and article):
+        is_listed = place.section == "Reference Information" and text in _LISTED_REFERENCES
+        is_heading = not (is_label or is_listed or interrupts_steps(items, index))
+        return Heading(text.rstrip(":"), line.number, "section") if is_heading else None
+    if text.endswith(":") or (place.article and _TABLE_CAPTION.fullmatch(text)):
         return None
-    if _is_capital_title(items, index) or _opens_tree(text, article, has_capitals) or (index == 0 and following):
+    if _opens_tree(text, place) or (index == 0 and len(items) > 1):
         return Heading(text, line.number, "article")
+    if _is_capital_title(items, index):
+        return Heading(text, line.number, "section" if place.awaits_tree and not place.article.isupper() else "article")
     if not _heads_a_body(items, index) or interrupts_steps(items, index):
         return None
-    is_within = has_capitals or is_tree_title(article) and not isinstance(following, Table)
+    is_within = place.has_capitals or place.awaits_tree or (text == place.article and not place.has_tree)
     return Heading(text, line.number, "section" if is_within else "article")
 
 
-def _opens_tree(text: str, article: str, has_capitals: bool) -> bool:
+def _opens_tree(text: str, place: _Place) -> bool:
     """A code that the article's own title names is a label inside it."""
-    if not is_tree_title(text) or re.search(r" (?:is|are|sets?|runs?) ", text):
+    if not is_tree_title(text) or re.search(r" (?:is|are|sets?|runs?) ", text) or "Descriptor" in place.section:
         return False
-    if _ONLY_CODES.fullmatch(text):
-        return not has_capitals and not is_code_title(article) and text.startswith("DTC")
-    return text.startswith(("DTC", "Code", "Insp", "Pinp")) and text.partition(":")[0] not in article
+    if ONLY_CODES.fullmatch(text):
+        return not place.has_capitals and not place.awaits_tree and text.startswith("DTC")
+    return text.startswith("DTC") and text.partition(":")[0] not in place.article
 
 
 def _heads_a_body(items: list[Item], index: int) -> bool:
     line, following = items[index], items[index + 1] if index + 1 < len(items) else None
-    if not isinstance(line, Line) or line.indent or len(line.text) > 90 or _ONLY_CODES.fullmatch(line.text):
+    if not isinstance(line, Line) or line.indent or len(line.text) > 90 or ONLY_CODES.fullmatch(line.text):
         return False
     if isinstance(following, Table):
         return line.text[0].isupper()
@@ -138,27 +164,3 @@ def _heads_a_body(items: list[Item], index: int) -> bool:
         if opens_sections or (is_prose and not is_title_case(following.text)) or following.text.startswith(BULLET):
             return True
     return starts_steps(items, index) or isinstance(following, Aside | Picture)
-
-
-def rank_markup_headings(items: list[Item], *, one_article: bool) -> list[Item]:
-    """With `one_article`, only another top heading or a trouble code's title starts a second."""
-    ranked: list[Item] = []
-    article_level, article_title, has_body = 0, "", False
-    for index, item in enumerate(items):
-        if not isinstance(item, Line) or not item.level or STEP_TITLE.match(item.text) or item.text.startswith("Q. "):
-            has_body = has_body or not (ranked and isinstance(ranked[-1], Heading) and ranked[-1].rank == "section")
-            ranked.append(item)
-            continue
-        title = without_outline_number(item.text)
-        is_deeper = 0 < article_level < item.level
-        holds_it = one_article or is_code_title(article_title) or (has_body and article_level > 1)
-        is_new_tree = is_tree_title(title) and not _ONLY_CODES.fullmatch(title) and not is_code_title(article_title)
-        if is_deeper and (is_section_name(title) or (holds_it and not is_new_tree)):
-            ranked.append(Heading(title, item.number, "section"))
-            continue
-        following = items[index + 1] if index + 1 < len(items) else None
-        has_child = isinstance(following, Line) and following.level > item.level and not one_article
-        is_chapter = has_child and isinstance(following, Line) and not is_section_name(following.text)
-        ranked.append(Heading(title, item.number, "chapter" if is_chapter else "article"))
-        article_level, article_title, has_body = item.level, title, False
-    return ranked

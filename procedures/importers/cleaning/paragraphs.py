@@ -22,7 +22,9 @@ from procedures.importers.vocabulary import (
 FULL_LINE = 48
 
 _HANGING = re.compile(r"(?:,|, ?[\"“]|\b(?:the|to|and|or|of|an|with|for|than|between|from|[Ss]tep|No\.))$")
-_OWN_LINE = re.compile(r"If |Q\. |>>|: |\*\d|[A-Z]{1,2}\d{1,2} [A-Z]{3}|(?:Is|Are|Does|Do|Did|Was|Has|Have|Can) ")
+_OWN_LINE = re.compile(
+    r"If |Q\. |>>|: |\*\d|\d{1,3} [A-Z][a-z]{2}|[A-Z]{1,2}\d{1,2} [A-Z]{3}|(?:Is|Are|Does|Do|Did|Was|Has|Have|Can) "
+)
 _BARE_MARKER = re.compile(r"\d{1,3}[.)]|•")
 _TITLED_STEP = re.compile(r"(?:\d{1,3}\.|[A-Z]{1,2}\d{1,2}) [^a-z]{20,}")
 _RUN_IN_HEADING = re.compile(
@@ -89,7 +91,7 @@ def _continues(line: Line, piece: str, following: Line, wrapped: bool) -> bool:
     if text[0].islower():
         return (wrapped or piece[-1] not in ".:?") and not NOTICE.fullmatch(piece) and not is_section_name(piece)
     if _HANGING.search(piece[-12:]) or (piece[-1] == "-" and piece[-2:-1].isalnum()):
-        return not text.startswith("If ") and not is_section_name(text.rstrip('"')) or piece[-1] in '"“'
+        return (not text.startswith("If ") and not is_section_name(text.rstrip('"'))) or piece[-1] in '"“'
     if wrapped and _TITLED_STEP.fullmatch(line.text):
         return is_capitals(text) and text[0].isalpha() and not text.startswith("WITH")
     return wrapped and _fills_its_line(line.text, piece, text)
@@ -105,7 +107,7 @@ def _fills_its_line(paragraph: str, piece: str, text: str) -> bool:
         return True
     if len(text) < FULL_LINE - 8 and not re.search(r"[.:?]", text):
         return False
-    is_row = piece[-1] == ")" and text[-1] == ")" or text.isdigit()
+    is_row = (piece[-1] == ")" and text[-1] == ")") or text.isdigit() or paragraph.startswith(": ")
     is_heading = is_tree_title(paragraph) or is_tree_title(text) or is_title_case(paragraph)
     return len(piece) >= FULL_LINE and not is_row and not is_heading and not (is_capitals(text) and text[-1] != ".")
 

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from procedures.importers.cleaning.asides import gather_asides
 from procedures.importers.cleaning.furniture import drop_furniture, drop_page_edges
-from procedures.importers.cleaning.headings import find_headings, rank_markup_headings
+from procedures.importers.cleaning.headings import find_headings
+from procedures.importers.cleaning.markup_headings import rank_markup_headings
 from procedures.importers.cleaning.paragraphs import join_lines, unglue
 from procedures.importers.cleaning.placement import mark_strays, place_by_height
 from procedures.importers.cleaning.print_headings import find_print_headings, mark_print_structure

@@ -38,9 +38,7 @@ def _placed(lines: list[Line], pictures: list[Picture], has_floats: bool) -> lis
     for line in floats:
         slots.setdefault(bisect_right(highest, line.top), []).append(line)
     for picture in pictures:
-        # The label of a figure is printed in its lower corner, about a figure's height below its step.
-        top = picture.top - (100 if FIGURE_ID.fullmatch(picture.caption) else -2 * _SAME_ROW)
-        slots.setdefault(_end_of_sentence(flow, bisect_right(highest, top)), []).append(picture)
+        slots.setdefault(_end_of_sentence(flow, bisect_right(highest, picture.top + 2 * _SAME_ROW)), []).append(picture)
     placed = list(slots.get(0, ()))
     for index, line in enumerate(flow, 1):
         placed += [line, *slots.get(index, ())]
@@ -58,7 +56,7 @@ def mark_strays(items: list[Item]) -> None:
     for page, group in groupby(items, key=lambda item: item.page if isinstance(item, Line | Picture) else 0):
         members = list(group)
         for item in members[_flow_end(members) :] if page else ():
-            if isinstance(item, Line):
+            if isinstance(item, Line | Picture):
                 item.is_stray = True
 
 

@@ -21,7 +21,10 @@ BANNER = re.compile(r"(?P<year>[12] ?\d ?\d ?\d) - (?P<model>[^.]{2,40}?) - (?P<
 
 # Some publishers print an id after each heading: a part number for a chapter, another kind for a topic.
 _KEYED = re.compile(r"(?P<title>.*?) ?(?:(?P<chapter>PFP:\w{5})|INFOID:\d+|[A-Z]{2}S00[0-9A-Z]{3})")
-_PARAGRAPH_TITLE = re.compile(r"\d{1,2}-\d{1,3}(?:\.\d)?\. (?P<title>[^a-z]{4,}?)(?P<continued> ?\((?i:cont.{1,6})\))?")
+_PARAGRAPH_TITLE = re.compile(
+    r"(?P<number>\d{1,2}-\d{1,3}(?:\.\d)?)\. (?P<title>[^a-z]{4,}?)(?: ?\((?i:cont.{1,6})\))?"
+)
+_LETTERED_TASK = re.compile(r"[a-z]{1,2}\. (?P<title>[^.:]{3,70})")
 _STEP_TABLE_HEAD = re.compile(r"STEP INSPECTION(?: RESULTS?)? ACTION|Test Step Result ?/ ?Action to Take", re.I)
 _CHAPTER, _TOPIC = 1, 2
 
@@ -72,6 +75,8 @@ class _Outline:
     def __init__(self) -> None:
         self.chapter = Heading("", 0, "chapter")
         self.article = ""
+        # A numbered paragraph's heading is printed again on each of its pages.
+        self.paragraph = ""
         # Once a topic has an id, the headings under it are its sections.
         self.is_keyed = False
         self.awaits_title = True
@@ -83,6 +88,8 @@ class _Outline:
             self.is_keyed = True
             is_section = is_section_name(line.text) or is_code_title(self.chapter.text)
             return Heading(line.text, line.number, "section") if is_section else self._article(line, qualified=True)
+        if (task := _LETTERED_TASK.fullmatch(line.text)) and self.paragraph and is_title_case(task["title"]):
+            return Heading(task["title"], line.number, "section")
         if line.is_stray or not could_be_heading(line.text) or not line.text[0].isupper():
             return None
         if self._opens_tree(line.text) or (self.awaits_title and is_capitals(line.text)):
@@ -107,8 +114,8 @@ class _Outline:
             self.awaits_title = True
             return chapter
         if paragraph := _PARAGRAPH_TITLE.fullmatch(line.text):
-            is_repeat = paragraph["continued"] and self.is_keyed
-            self.is_keyed, self.awaits_title = True, False
+            is_repeat = paragraph["number"] == self.paragraph
+            self.is_keyed, self.awaits_title, self.paragraph = True, False, paragraph["number"]
             return Heading("" if is_repeat else paragraph["title"], line.number, "article")
         return self.open_chapter(Heading(line.text, line.number, "chapter", self.chapter.variant))
 

@@ -21,7 +21,7 @@ _COMMON = frozenset(
     verify voltage warning water way we wheel wheels when where which will wire wiring with without work""".split()  # noqa: SIM905
 )
 _WORD = re.compile(r"[a-z]+")
-_TOKEN = re.compile(r"(\W*)([A-Za-z]+)(\W*|\(s\)\W*)")
+_TOKEN = re.compile(r"(\W*|[A-Za-z]+-)([A-Za-z]+)(\W*|\(s\)\W*)")
 _SPACED_CODE = re.compile(r"\b[PBCU] ?[0-3](?: ?[0-9A-F]){3}\b")
 _SPACED_DECIMAL = re.compile(r"(?<=\d) \.(?=\d)")
 _SPACED_NOTICE = re.compile(r"W ?A ?R ?N ?I ?N ?G ?:|C ?A ?U ?T ?I ?O ?N ?:|N ?O ?T ?E ?:")
@@ -82,15 +82,25 @@ def _pieces_of_one_word(tokens: list[str], words: Counter[str], fragments: set[s
     best = 1
     for token in tokens:
         match = _TOKEN.fullmatch(token)
-        if not match or (pieces and (match[1] or match[2][0].isupper() != pieces[-1][-1].isupper())):
+        if not match or (pieces and (match[1] or _changes_case(pieces, match[2]))):
             break
         pieces.append(match[2])
         whole = "".join(pieces).lower()
-        if len(pieces) > 1 and len(whole) > 2 and (whole in _COMMON or whole in words) and _is_split(pieces, fragments):
+        if (
+            len(pieces) > 1
+            and len(whole) > 2
+            and (whole.removesuffix("s") in _COMMON or whole in _COMMON or whole in words)
+            and _is_split(pieces, fragments)
+        ):
             best = len(pieces)
         if match[3] or (len(pieces) > 1 and len(match[2]) > 3 and match[2].lower() not in fragments):
             break
     return best
+
+
+def _changes_case(pieces: list[str], piece: str) -> bool:
+    is_initial = len(pieces) == 1 and len(pieces[0]) == 1
+    return piece[0].isupper() != pieces[-1][-1].isupper() and not (is_initial and piece.islower())
 
 
 def _is_split(pieces: list[str], fragments: set[str]) -> bool:

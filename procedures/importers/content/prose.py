@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from procedures.core.document import Block, Figure, Notice, Text, Torque
 from procedures.core.plain import escape_markdown
 from procedures.core.references import REFERENCE
-from procedures.importers.content.references import mark_references
+from procedures.importers.content.references import mark_listed_job, mark_references
 from procedures.importers.content.tools import read_tool_line, table_tools
-from procedures.importers.content.torques import read_torque_row, table_torques, torques_in
-from procedures.importers.pages import BULLET, Aside, Item, Line, Picture, Row, Table, text_of
+from procedures.importers.content.torque_tables import table_torques
+from procedures.importers.content.torques import read_torque_row, torques_in
+from procedures.importers.pages import BULLET, Aside, Item, Line, Picture, Table
 from procedures.importers.vocabulary import NUMBERED, SUB_MARKER
 
 _LIST_ITEM = re.compile(r" *(?:-|\d+\.) ")
@@ -43,7 +45,7 @@ def merged(blocks: Iterable[Block]) -> tuple[Block, ...]:
 
 def _paragraphs(pieces: list[str]) -> str:
     written = [pieces[0].lstrip(" ")]
-    for before, piece in zip(pieces, pieces[1:], strict=False):
+    for before, piece in pairwise(pieces):
         last, first = _LIST_ITEM.match(before.rpartition("\n")[2]), _LIST_ITEM.match(piece)
         is_one_list = last and first and (piece[0] == " " or last[0][0] == " " or last[0][-2] == first[0][-2])
         written.append("\n" + piece if is_one_list else "\n\n" + piece.lstrip(" "))
@@ -91,6 +93,7 @@ def _line_blocks(line: Line, is_nested: bool) -> Iterator[Block]:
 
 
 def _line_markdown(text: str) -> str:
+    text = mark_listed_job(text)
     if text.startswith(BULLET):
         return "- " + inline(text[len(BULLET) :])
     if (numbered := NUMBERED.match(text)) and numbered["number"].isdigit():
@@ -99,9 +102,10 @@ def _line_markdown(text: str) -> str:
 
 
 def _table_blocks(table: Table) -> Iterator[Block]:
-    torques = table_torques(table)
-    if any(torques):
-        yield from _torque_table(table.rows, torques)
+    if rows_with_torques := table_torques(table):
+        yield from (
+            row if isinstance(row, Torque) else Text(inline(row.text), line=row.number) for row in rows_with_torques
+        )
     elif any(cell for row in table.rows for cell in row.texts()):
         width = max(len(row.cells) for row in table.rows)
         head, *body = ([inline(cell) for cell in row.texts()] for row in table.rows)
@@ -110,12 +114,3 @@ def _table_blocks(table: Table) -> Iterator[Block]:
     yield from table_tools(table)
     cells = {id(cell): cell for row in table.rows for cell in row.cells}.values()
     yield from _blocks(item for cell in cells for item in cell if isinstance(item, Picture))
-
-
-def _torque_table(rows: list[Row], torques: list[Torque | None]) -> Iterator[Block]:
-    """Rows without a figure stay in their place, since they name the group that follows or add a condition."""
-    for row, torque in zip(rows, torques, strict=True):
-        if torque:
-            yield torque
-        elif words := " / ".join(dict.fromkeys(filter(None, map(text_of, row.cells)))):
-            yield Text(inline(words), line=row.number)

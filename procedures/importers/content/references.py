@@ -21,11 +21,24 @@ _CHAPTER_TAIL = re.compile(
 _BETWEEN_TITLES = re.compile(
     r"(, and |(?:(?<=Testing)|(?<=Repairs)|(?<=Connections)|(?<=Replacement)|(?<=Schematics)) (?:and|or) (?=\S+ \S))"
 )
+_LISTED_JOB = re.compile(
+    rf"^(• )?(?!Remove|Install|Refer|See|Go )(?=[^.]+ Replacement(?: - [^.]+| for .*)?$)({TITLE})(?=$| for [a-zA-Z])"
+)
 _NOT_A_TITLE = re.compile(r"[A-Z]{1,4}-?\d{1,4}|[A-Z]{1,3}|[A-Z][a-z]{1,3}")
 
 
 def mark_references(text: str) -> str:
     return _REFERENCE.sub(_marked, text) if len(text) > 8 else text
+
+
+def mark_listed_job(text: str) -> str:
+    """A line of a list of repairs, which is only a job's title and perhaps what it is for."""
+    return _LISTED_JOB.sub(_listed, text) if "Replacement" in text and len(text) < 300 else text
+
+
+def _listed(match: re.Match[str]) -> str:
+    title, cue, purpose = match[2].partition(" for ")
+    return f"{match[1] or ''}[[{title}]]{cue}{purpose}"
 
 
 def _marked(match: re.Match[str]) -> str:

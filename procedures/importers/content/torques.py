@@ -1,20 +1,20 @@
-"""Torques in sentences and in tables."""
+"""Torques in sentences."""
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from procedures.core.document import Torque
 from procedures.core.quantities import Quantity, find_quantities
-from procedures.core.units import read_unit
-from procedures.importers.pages import BULLET, Table
+from procedures.importers.pages import BULLET
 from procedures.importers.vocabulary import sentences
 
 _MAY_HOLD_TORQUE = re.compile(r"\d ?(?:N|da|lb|ft|kg|in|foot|pound|newton|°|º|deg)", re.I)
 _CONVERSION = re.compile(r"\.? ?[({\[][^(){}\[\]]{1,80}[)}\]]")
 _TIGHTEN = re.compile(r"\b(?:re-?)?(?:tighten|torque)\b", re.I)
 _IS_A_LIMIT = re.compile(r"\b(?:exceeds?|than|above|below|over|under|up to|capable of|at least)(?: \w+)? $", re.I)
-_IS_ENGINE_OUTPUT = re.compile(r" ?(?:@|at|/) ?[\d,]+ ?(?:rpm|r/min)", re.I)
-_NEXT_PASS = re.compile(r"\b(?:then|plus|pass|additional|further|finally|stage|step|extra)\b|\+", re.I)
+IS_ENGINE_OUTPUT = re.compile(r" ?(?:@|at|/) ?[\d,]+ ?(?:rpm|r/min)", re.I)
+NEXT_PASS = re.compile(r"\b(?:then|plus|pass|additional|further|finally|stage|step|extra)\b|[+→]", re.I)
 _FASTENER = re.compile(r"\b(?:bolt|nut|screw|stud|plug|capscrew|locknut|fitting|clamp|sensor)s?\b", re.I)
 _OBJECT = re.compile(
     r"\b(?:tighten|torque|install|secure)(?: and \w+)? (?!and\b|to\b|it\b|them\b)(?:(?:the|all|each|both|a|new) )*"
@@ -71,7 +71,7 @@ def read_torque_row(text: str, line: int) -> Torque | None:
         or _IS_A_LIMIT.search(name + " ")
     ):
         return None
-    gaps = [text[one.end : other.start] for one, other in zip(figures, figures[1:], strict=False)]
+    gaps = [text[one.end : other.start] for one, other in pairwise(figures)]
     if not all(re.fullmatch(r"[\s,]*(?:\+|→|then|plus)\s*", gap) for gap in gaps):
         return None
     return Torque(name, tuple(text[figure.start : figure.end] for figure in figures), line=line)
@@ -93,7 +93,7 @@ def _sentence_torques(sentence: str, earlier_name: str, line: int) -> list[Torqu
         figure
         for figure in printed_figures(sentence)
         if not _IS_A_LIMIT.search(sentence[max(figure.start - 30, 0) : figure.start])
-        and not _IS_ENGINE_OUTPUT.match(sentence, figure.end)
+        and not IS_ENGINE_OUTPUT.match(sentence, figure.end)
     ]
     if figures and all(figure.is_angle for figure in figures):
         # An angle depends on the words around it ("twice", "if the bolt is new"), so they all stay with it.
@@ -107,7 +107,7 @@ def _sentence_torques(sentence: str, earlier_name: str, line: int) -> list[Torqu
             printed = f"{stage[0]}: {printed}"
         name = _fastener(before)
         is_same = torques and (not name or name.lower() in torques[-1].fastener.lower())
-        if is_same and _NEXT_PASS.search(before):
+        if is_same and (figure.is_angle or NEXT_PASS.search(before)):
             torques[-1] = Torque(torques[-1].fastener, (*torques[-1].passes, printed), line=line)
         elif not figure.is_angle:
             torques.append(Torque(name or ("" if torques else earlier_name), (printed,), line=line))
@@ -124,59 +124,3 @@ def _fastener(words: str) -> str:
         names = [named[1]] if _FASTENER.search(named[1]) else []
     name = re.sub(r"^\d{1,2} (?!mm)", "", names[-1]) if names else ""
     return name[:1].upper() + name[1:]
-
-
-def table_torques(table: Table) -> list[Torque | None]:
-    """One entry a row. A unit may stand only in a column's head, and a row without a figure gives None."""
-    rows = [row.texts() for row in table.rows]
-    units: dict[int, list[str]] = {}
-    found: list[Torque | None] = []
-    for row, cells in zip(table.rows, rows, strict=True):
-        if not any(char.isdigit() for cell in cells for char in cell):
-            units = {column: named for column, cell in enumerate(cells) if (named := _head_units(cell))} or units
-        figures = {column: _with_unit(cell, units.get(column, [])) for column, cell in enumerate(cells)}
-        figures = {column: cell for column, cell in figures.items() if _opens_with_figure(cell, cells)}
-        found.append(_row_torque(cells, figures, row.number) if figures else None)
-    return found
-
-
-def _head_units(head: str) -> list[str]:
-    pieces = re.split(r"[(){}\[\],:]|(?i:(?:tightening )?torque|specifications?)", head[:100])
-    spellings = [piece.strip() for piece in pieces]
-    return [spelling for spelling in spellings if (unit := read_unit(spelling)) and unit.dimension == "torque"]
-
-
-def _with_unit(cell: str, units: list[str]) -> str:
-    values = [value.strip() for value in re.split(r"[(){}]|, ", cell) if value.strip()]
-    if (
-        not values
-        or len(values) > len(units)
-        or not all(re.fullmatch(r"\d[\d.,]*(?: ?(?:[-–~±]|to) ?[\d.,]+)?", v) for v in values)
-    ):
-        return cell
-    first, *others = (f"{value} {unit}" for value, unit in zip(values, units, strict=False))
-    return f"{first} ({', '.join(others)})" if others else first
-
-
-def _opens_with_figure(cell: str, cells: list[str]) -> bool:
-    figures = printed_figures(cell)
-    if not figures or _IS_ENGINE_OUTPUT.match(cell, figures[0].end):
-        return False
-    return any(not figure.is_angle for figure in figures) or any(PASS_NAME.search(other) for other in cells)
-
-
-def _row_torque(cells: list[str], figures: dict[int, str], line: int) -> Torque:
-    others = [
-        cell.strip(BULLET) for column, cell in enumerate(cells) if column not in figures and re.search(r"\w", cell)
-    ]
-    name = ", ".join(dict.fromkeys(others))
-    first, *rest = dict.fromkeys(figures.values())
-    spans = printed_figures(first)
-    if len(spans) > 1:
-        starts = [0, *(span.end for span in spans[:-1])]
-        ends = [*starts[1:], len(first)]
-        passes = [
-            re.sub(r"^[\s,;+→]*(?:then )?", "", first[start:end]) for start, end in zip(starts, ends, strict=True)
-        ]
-        return Torque(name, (*passes[:-1], passes[-1] + "".join(f" [{other}]" for other in rest)), line=line)
-    return Torque(name, (f"{first} ({', '.join(rest)})" if rest else first,), line=line)

@@ -24,6 +24,7 @@ _TEST_SECTION = re.compile(r"(?:circuit/system|component) (?:verification|testin
 _TEST_FOR = re.compile(
     r"\btest for (?P<expected>[^.]*?(?:\.\d[^.]*?)*) (?P<measure>(?:between the|in the|at the) .+)", re.I
 )
+_TESTS = re.compile(r"\bverify\b|\btest for\b", re.I)
 _VERIFY = re.compile(r"\bverify (?:that )?(?:the )?(?P<measure>.+?) (?:is|displays|reads) (?P<expected>.+)", re.I)
 
 
@@ -55,14 +56,14 @@ def score(part: Part) -> int:
     if _TEST_SECTION.match(part.title):
         return 70
     is_job = is_job_section(part.title) or re.search(r"replacement|removal|installation", part.article_title, re.I)
-    results = [i for i, text in enumerate(texts) if text.removeprefix(BULLET).startswith("If ")]
-    tested = any(
-        i and NUMBERED.match(texts[i - 1]) and re.search(r"\b[Vv]erify|[Tt]est for", texts[i - 1]) for i in results
-    )
-    has_headed_results = any(not texts[i].endswith(".") or texts[i].startswith(BULLET) for i in results)
-    return (
-        60 if not is_job and (tested or "DTC" in part.article_title) and (len(results) > 1 or has_headed_results) else 0
-    )
+    if is_job or not any("If " in text for text in texts):
+        return 0
+    found = tokens(part.items)
+    results = [token for token in found if isinstance(token, Result)]
+    # A job's step can have an "If" under it too, but as an ordinary sentence.
+    is_set_out = len(results) > 1 or any(not one.action or one.line.text.startswith(BULLET) for one in results)
+    is_tested = any(isinstance(token, Numbered) and _TESTS.search(token.line.text) for token in found)
+    return 60 if is_set_out and (is_tested or "DTC" in part.article_title) else 0
 
 
 def read(part: Part) -> Reading:
@@ -186,7 +187,8 @@ def _steps(test: _Test, onward: Target, findings: list[Finding]) -> list[Step]:
         return [with_own_jump(replace(step, branches=(Branch("", passes, line=line),)), text)]
     if any(outcome.result.lacks_its_if for outcome in test.outcomes):
         findings.append(Finding("inferred-label", 'its results are printed without "If".', step.number, line))
-    step, extra = _with_reading(step, text), []
+    step = _with_reading(step, text)
+    extra: list[Step] = []
     for outcome in test.outcomes:
         step, *more = _with_outcome(step, outcome, test.following.number if test.following else "0", len(extra))
         extra += more

@@ -16,7 +16,8 @@ from procedures.importers.pages import BULLET, Aside, Item, Line, Part, Picture,
 from procedures.importers.vocabulary import LABELLED_ANSWER, NUMBERED, readable
 
 _TITLED = re.compile(
-    r"(?P<number>\d{1,3}(?=\.)|[A-Z]{1,2}\d{1,2}(?= ))\.? (?P<title>[A-Z][^a-z]{3,}$|[A-Z]{3,} [^a-z]{3,}(?= [A-Z][a-z]))"
+    r"(?P<number>\d{1,3}(?=\.)|[A-Z]{1,2}\d{1,2}(?= ))\.? "
+    r"(?P<title>[A-Z][^a-z]{3,}$|[A-Z]{3,} [^a-z]{3,}(?= [A-Z][a-z]))"
     r"|(?P<mixed>\d{1,3})\. (?=(?:CHECK|INSPECT|VERIFY|DETECT|PERFORM|REPLACE|CONFIRM) [A-Z\d])"
 )
 _ARROW = re.compile(r"(?P<label>[^>]{0,60}?) ?>> ?")
@@ -150,5 +151,5 @@ def _steps(draft: _Draft, following: str, is_titled: bool) -> list[Step]:
     if step.branches or (following and not is_titled):
         return [step]
     if is_titled:
-        step = with_doubt(step, "This step is cut off before its answers. Its text may be incomplete.")
+        step = with_doubt(step, "This step is cut off before its answers. Any value shown may belong to another step.")
     return [replace(step, branches=(Branch("", NotInManual() if is_titled else Finish(), line=draft.line),))]

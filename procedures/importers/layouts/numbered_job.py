@@ -22,7 +22,9 @@ _LEGEND = re.compile(r"\d+\. [^.]+ \d+\. [A-Z].*[^.]")
 _JOB_TITLE = rf"(?=[^@]*(?:Replacement|Removal and Installation)){TITLE}"
 _CALL = re.compile(rf"(?P<verb>Remove|Install) (?P<titles>{_JOB_TITLE})\.?")
 _ONE_TITLE = re.compile(r"[A-Z].*?(?:Replacement|Removal and Installation)(?: \([^()]*\)|(?: - [^()]*$))?")
-_PART_OF_JOB = re.compile(r"(?:\w+ )??(?P<part>[A-Z][^@]*?) ?@(?P<rest>.* Replacement(?: - .*)?)")
+_PART_OF_JOB = re.compile(
+    r"(?:(?:Remove|Install|Disconnect|Connect) )?(?P<part>[A-Z][^@]*?) ?@(?P<rest>.* Replacement(?: - .*)?)"
+)
 _TRAILING_TITLE = re.compile(rf"(?:^|(?<=[a-z]\. )|(?<=\. - ))(?=\S+ \S+ \S)({TITLE})(?=\.?$)")
 _SECTIONS = {"Remove": "Removal", "Install": "Installation"}
 _LOOK_AHEAD = 40

@@ -13,7 +13,7 @@ _JUMP = re.compile(
     r"(?:,? (?:and )?(?:then )?|^(?:then,? )?|\b)(?:go(?: back| on)? ?to|(?:proceed|continue|return|skip) (?:to|with)"
     r"|refer to(?= step))"
     r" (?:(?:the )?(?P<next>next step)|step ?(?P<step>[A-Z]{0,2}\d{1,3}[a-z]?)\b(?![.-]\d)"
-    r"|(?P<bare>[A-Z]{0,2}\d{1,3})(?=[.,]?$|\. | \())(?: (?:below|above))?",
+    r"|(?P<bare>[A-Z]{0,2}\d{1,3})(?=[.,]?$|\. | \(| for | if ))(?: (?:below|above))?",
     re.I,
 )
 _ELSEWHERE = re.compile(r" (?:of|in|under) (?!this\b)", re.I)

@@ -11,6 +11,7 @@ from procedures.importers.layouts.outcomes import Answer, with_answers
 from procedures.importers.layouts.reading import Reading
 from procedures.importers.layouts.steps import build_step, following_number, with_doubt
 from procedures.importers.pages import Item, Line, Part, Row, Table, text_of
+from procedures.importers.vocabulary import readable
 
 _STEP_HEAD = re.compile(r"(?:test )?steps?(?: no\.?)?|no\.|#", re.I)
 _VALUE_HEAD = re.compile(r"values?(?: ?\(s\))?|specifications?|normal results?", re.I)
@@ -198,7 +199,7 @@ def _split_answers(text: str, line: int, draft: _Draft) -> None:
 
 def _steps(draft: _Draft, following: str, findings: list[Finding]) -> list[Step]:
     step = build_step(draft.number, draft.items, draft.line, asks=True)
-    step = replace(step, expected="; ".join(filter(None, [step.expected, *draft.values])))
+    step = replace(step, title=readable(step.title), expected="; ".join(filter(None, [step.expected, *draft.values])))
     if draft.unplaced:
         printed = inline(" / ".join(draft.unplaced))
         step = with_doubt(step, f"The table does not show which answer is which. It prints: {printed}")

@@ -27,7 +27,8 @@ def build_step(number: str, items: list[Item], line: int, *, asks: bool = False)
     title = _take_title(items)
     # Notices come first so that they are read before the work, and figures last so that they split no sentence.
     items.sort(key=lambda item: 0 if isinstance(item, Aside) and item.leads else 2 if isinstance(item, Picture) else 1)
-    blocks = merged([*torques_in(title, line), *blocks_of(items)])
+    notices = sum(isinstance(item, Aside) and item.leads for item in items)
+    blocks = merged([*blocks_of(items[:notices]), *torques_in(title, line), *blocks_of(items[notices:])])
     return Step(number, mark_references(title), blocks, mark_references(question), measure, expected, line=line)
 
 

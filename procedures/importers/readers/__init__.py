@@ -25,7 +25,7 @@ def read_sources(path: Path, name: str, hooks: Hooks) -> Iterator[Source]:
         raise Refusal(f"is {size_text(size)}, and the limit is {size_text(MAX_UPLOAD_BYTES)}.")
     hooks.progress(0, 1)
     # Imported here so that a text file does not wait for the PDF library to load.
-    if start.startswith(b"PK\x03\x04") or start.startswith(b"PK\x05\x06"):
+    if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         from procedures.importers.readers.archive import read_zip
 
         yield from read_zip(path, hooks)

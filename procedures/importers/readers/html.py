@@ -8,7 +8,8 @@ from procedures.core.document import slug
 from procedures.importers.cleaning.asides import gather_asides
 from procedures.importers.cleaning.characters import tidy
 from procedures.importers.cleaning.furniture import drop_furniture
-from procedures.importers.cleaning.headings import could_be_heading, interrupts_steps, rank_markup_headings
+from procedures.importers.cleaning.headings import could_be_heading, interrupts_steps
+from procedures.importers.cleaning.markup_headings import rank_markup_headings
 from procedures.importers.cleaning.pipeline import clean_text
 from procedures.importers.pages import Item, Line, Source
 from procedures.importers.readers.html_flow import Flow, parse_html

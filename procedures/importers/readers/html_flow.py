@@ -47,7 +47,7 @@ class Flow:
     _line: Line = field(default_factory=lambda: Line("", 0, bold=True))
     _has_text: bool = False
 
-    def read(self, node: LexborNode, style: _Style = _Style()) -> None:  # noqa: B008
+    def read(self, node: LexborNode, style: _Style = _Style()) -> None:
         self._children(node, style)
         self._break()
 

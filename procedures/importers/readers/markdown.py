@@ -40,7 +40,7 @@ def caption_of(alt: str) -> str:
 
 
 def read_table(rows: list[tuple[int, str]], find_picture: FindPicture) -> Table:
-    read = []
+    read: list[Row] = []
     for number, text in rows:
         if "|" in text and not (len(read) == 1 and TABLE_RULE.fullmatch(text)):
             cells = _CELL_BORDER.split(text.strip().removeprefix("|").removesuffix("|"))
