@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 NoticeLevel = Literal["warning", "caution", "note", "doubt"]
@@ -213,6 +214,13 @@ class Document(Located):
             return "page"
         has_choice = any(len(placed.step.branches) > 1 or placed.step.question for placed in self.steps.values())
         return self.stated_kind or ("diagnosis" if has_choice else "job")
+
+    def step_after(self, placed: PlacedStep) -> PlacedStep | None:
+        return self._following.get(placed.key)
+
+    @cached_property
+    def _following(self) -> dict[str, PlacedStep]:
+        return {placed.key: following for placed, following in pairwise(self.steps.values())}
 
     def resolve(self, origin: PlacedStep, target: ToStep) -> PlacedStep | None:
         found = self.steps.get(step_key(target.section or origin.section.title, target.number))

@@ -1,7 +1,6 @@
 """Spell out the ways on that a procedure leaves unsaid, so that a run never has to work them out."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 from procedures.core.document import (
     Branch,
@@ -20,8 +19,9 @@ from procedures.core.wording import only_confirms_work, opposite_answer
 
 def with_all_exits(document: Document) -> Document:
     """A plain step carries on to the next. An answer that is left out leads to "not in the manual"."""
-    pairs = pairwise([*document.placed_steps(), None])
-    completed = iter([_complete(placed.step, _onward(placed, following)) for placed, following in pairs if placed])
+    completed = (
+        _complete(placed.step, _onward(placed, document.step_after(placed))) for placed in document.placed_steps()
+    )
     sections = (replace(section, steps=tuple(next(completed) for _ in section.steps)) for section in document.sections)
     return replace(document, sections=tuple(sections))
 

@@ -82,6 +82,13 @@ def step_text(step: Step) -> str:
     return _joined([without_brackets(step.title), *map(block_text, step.blocks), *prompts])
 
 
+def opening_sentence(step: Step) -> str:
+    """What a step is about, for lists: its title, or else the first thing it says."""
+    opening = next((block_text(block) for block in step.blocks if isinstance(block, Text)), "")
+    said = without_brackets(step.title) or opening.strip() or step_text(step)
+    return re.split(r"(?<=[a-z)]{2})\.\s+(?=[A-Z])|\n", re.sub(r"^\d+\. ", "", said), maxsplit=1)[0].rstrip(".")
+
+
 def document_text(document: Document) -> str:
     lines: list[str] = []
     for section in document.sections:

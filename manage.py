@@ -1,0 +1,30 @@
+#!/usr/bin/env python
+"""Django's own commands, with the database started for them. Add --demo to work on the demo's data."""
+
+import sys
+from contextlib import nullcontext
+
+from portal import database, environment
+
+NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "collectstatic", "findstatic", "startapp"}
+
+
+def main() -> None:
+    arguments = [argument for argument in sys.argv if argument != "--demo"]
+    command = arguments[1] if len(arguments) > 1 else "help"
+    if command == "test":
+        import pytest
+
+        sys.exit(pytest.main(arguments[2:]))
+    environment.select(demo="--demo" in sys.argv)
+    try:
+        with nullcontext() if command in NEED_NO_DATABASE else database.running():
+            from django.core.management import execute_from_command_line
+
+            execute_from_command_line(arguments)
+    except environment.CannotStart as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

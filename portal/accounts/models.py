@@ -1,0 +1,68 @@
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.db import models
+from django.db.models.functions import Lower
+
+
+class Role(models.TextChoices):
+    TECHNICIAN = "technician"
+    MANAGER = "manager"
+    ADMIN = "admin"
+
+
+# Anyone who is signed in may read the library, orders and histories.
+PERMISSIONS: dict[str, set[str]] = {
+    Role.TECHNICIAN: {"orders.write", "runs.write"},
+    Role.MANAGER: {"orders.write"},
+    Role.ADMIN: {"orders.write", "runs.write", "library.edit", "site.manage"},
+}
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        # A tablet's keyboard capitalises the first letter.
+        return self.get(username__iexact=username)
+
+    def create_user(self, username: str, password: str | None = None, *, role: str, name: str = "") -> "User":
+        user = self.model(username=self.model.normalize_username(username), name=name or username, role=role)
+        user.set_password(password)
+        user.save()
+        return user
+
+    def create_superuser(self, username: str, password: str | None = None) -> "User":
+        return self.create_user(username, password, role=Role.ADMIN)
+
+
+class User(AbstractBaseUser):
+    """Never deleted, only deactivated: answers and revisions keep their author."""
+
+    name = models.CharField(max_length=100, help_text="Shown beside everything this person records.")
+    username = models.CharField(max_length=100, unique=True, validators=[UnicodeUsernameValidator()])
+    role = models.CharField(max_length=12, choices=Role, default=Role.TECHNICIAN)
+    is_active = models.BooleanField("Can sign in", default=True)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        ordering = ["name", "pk"]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"), name="username_in_any_case", violation_error_message="That username is taken."
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def has_perm(self, perm: str, obj: object = None) -> bool:
+        return self.is_active and perm in PERMISSIONS[self.role]
+
+    def has_perms(self, perms: list[str], obj: object = None) -> bool:
+        return all(map(self.has_perm, perms))
+
+    def has_module_perms(self, area: str) -> bool:
+        return any(perm.startswith(f"{area}.") for perm in PERMISSIONS[self.role])

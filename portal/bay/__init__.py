@@ -1,0 +1,1 @@
+"""Runs: what a technician did at the bay, step by step."""

@@ -1,0 +1,1 @@
+"""The work order at the bay, and the run screen."""

@@ -1,0 +1,64 @@
+"""The `baybook` command. Each verb is a module of portal.commands, loaded only when used."""
+
+import argparse
+import importlib
+import os
+import sys
+from pathlib import Path
+
+from portal import environment
+from portal.commands import CommandFailed
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 65536:
+        raise argparse.ArgumentTypeError("a port is a number from 1 to 65535")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="baybook", description="Service manuals and diagnosis for repair shops.")
+    verbs = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def verb(name: str, module: str, summary: str, *, touches_data: bool = True) -> argparse.ArgumentParser:
+        added = verbs.add_parser(name, help=summary, description=summary)
+        added.set_defaults(module=module, demo=False)
+        if touches_data:
+            added.add_argument("--demo", action="store_true", help="use the demo's data, kept apart from the shop's")
+        return added
+
+    serve = verb("serve", "serve", "Run the portal.")
+    serve.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets tablets on the LAN in (default: loopback)")
+    serve.add_argument("--port", type=_port, default=8000, help="default: 8000")
+
+    inspect = verb("inspect", "inspect", "Show what a file would import, and what is wrong in it.", touches_data=False)
+    inspect.add_argument("file", type=Path, metavar="FILE")
+    inspect.add_argument("--json", action="store_true", help="print the full report as JSON")
+
+    load = verb("import", "import_files", "Import manuals into the library.")
+    load.add_argument("files", type=Path, nargs="+", metavar="FILE")
+    load.add_argument("--vehicle", default="", help='such as "2003 Pontiac Vibe"; needed unless the file names it')
+    load.add_argument("--manual", default="", help="the manual to add to or update (default: the file's name)")
+    load.add_argument("--publish", action="store_true", help='publish at once, as "imported, unchecked"')
+
+    verb("worker", "worker", "Work through uploaded manuals. `serve` starts one of these by itself.")
+    return parser
+
+
+def main() -> None:
+    arguments = _parser().parse_args()
+    environment.select(demo=arguments.demo)
+    try:
+        importlib.import_module(f"portal.commands.{arguments.module}").run(arguments)
+        sys.stdout.flush()
+    except (CommandFailed, environment.CannotStart) as error:
+        sys.exit(f"baybook: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough; Python would complain again while flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,38 @@
+"""The processes that `serve` starts. Each leaves with it, even after kill -9, so none keeps the port."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import django
+
+
+def _leave_with_parent() -> None:
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def web_application() -> Callable[..., Any]:
+    _leave_with_parent()
+    from portal.wsgi import application
+
+    return application
+
+
+def import_worker() -> None:
+    _leave_with_parent()
+    # Ctrl-C reaches the whole group. The parent decides when this one stops.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Answers at the bay come before a large import.
+    os.nice(10)
+    django.setup()
+    from portal.commands.worker import work_forever
+
+    work_forever()

@@ -1,0 +1,101 @@
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from multiprocessing.process import BaseProcess
+
+from django.conf import settings
+from django.core.management import call_command
+from django.urls import reverse
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+
+from portal import database, environment
+from portal.commands import addresses, children, site
+
+MOST_WORKERS = 4
+
+logger = logging.getLogger(__name__)
+
+
+def run(arguments: Namespace) -> None:
+    address = addresses.claim_address(arguments.host, arguments.port)
+    os.environ.pop("BAYBOOK_DEBUG", None)
+    os.environ["BAYBOOK_STATIC_ROOT"] = str(environment.data_folder() / "static")
+    # Until the server takes the signal over, stop in good order. A fork would inherit our locks and connections.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    multiprocessing.set_start_method("spawn")
+    with site.opened():
+        call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=["ext", "htm*-4*"])
+        _greet(address, arguments.port)
+        site.release_connections()
+        with _supervising():
+            _serve(address, arguments.port)
+
+
+def _serve(address: str, port: int) -> None:
+    Granian(
+        "portal.commands.children:web_application",
+        factory=True,
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        websockets=False,
+        workers=min(os.cpu_count() or 1, MOST_WORKERS),
+        blocking_threads=settings.THREADS_A_WORKER,
+        respawn_failed_workers=True,
+        workers_kill_timeout=3,
+        log_level=LogLevels.error,
+    ).serve()
+
+
+def _greet(address: str, port: int) -> None:
+    from portal.shop.actions import setup_token
+
+    url = addresses.own_url(address, port)
+    lines = [
+        f"Baybook{' (demo)' if settings.DEMO else ''} is at {url}",
+        addresses.advice_for_tablets(address, port),
+        f"Its data is in {environment.data_folder()}. Ctrl-C stops it.",
+    ]
+    if token := setup_token():
+        lines.append(f"\nTo set up your shop, open this link. It works once:\n{url}{reverse('setup', args=[token])}")
+    print("\n".join(lines), flush=True)
+
+
+@contextmanager
+def _supervising() -> Iterator[None]:
+    stopping = threading.Event()
+    supervisor = threading.Thread(target=_supervise, args=[stopping])
+    supervisor.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        supervisor.join()
+
+
+def _supervise(stopping: threading.Event) -> None:
+    """Keep the import worker and the private database alive."""
+    cluster = database.private_cluster()
+    worker: BaseProcess | None = None
+    while not stopping.wait(1 if worker else 0):
+        if cluster and not cluster.postmaster():
+            try:
+                cluster.start()
+            except (environment.CannotStart, OSError) as error:
+                logger.error("%s", error)
+        if worker is None or not worker.is_alive():
+            worker = multiprocessing.Process(target=children.import_worker)
+            worker.start()
+    if worker:
+        # Its work is in a transaction, and is taken up again at the next start.
+        worker.kill()
+        worker.join()

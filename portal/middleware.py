@@ -1,0 +1,39 @@
+"""What every request and reply goes through, whichever page it is for."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponseBase
+from django.utils.cache import patch_vary_headers
+from django.utils.deprecation import MiddlewareMixin
+
+from portal.views import problem
+from procedures.importers.bounds import MAX_UPLOAD_BYTES
+
+_ONLY_OUR_OWN = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+_ROOM_FOR_FIELDS = 1_000_000
+
+
+class PageHeadersMiddleware(MiddlewareMixin):
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        response.headers.setdefault("Content-Security-Policy", _ONLY_OUR_OWN)
+        # On a shared tablet, Back must not show an old step or the last user's pages.
+        response.headers.setdefault("Cache-Control", "no-store")
+        patch_vary_headers(response, ["HX-Request"])
+        return response
+
+
+class RefuseBadInputMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        length = request.headers.get("Content-Length", "")
+        if length.isdecimal() and int(length) > MAX_UPLOAD_BYTES + _ROOM_FOR_FIELDS:
+            limit = (
+                f"One upload can hold {MAX_UPLOAD_BYTES // 10**6:,} MB. Send the files one at a time, or split them."
+            )
+            return problem(request, 413, "That upload is too large", limit)
+        # Postgres cannot hold NUL. Forms refuse it themselves; addresses are checked here.
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return problem(request, 400, "That address cannot be read", "It holds a NUL character.")
+        return self.get_response(request)

@@ -1,0 +1,1 @@
+"""Pages that read across orders and runs. No tables of its own."""

@@ -1,0 +1,1 @@
+"""Shops, customers, cars and work orders."""

@@ -1,0 +1,18 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponseBase
+from django.utils import timezone
+
+from portal.shop.context import shop_in_use
+
+
+class ShopMiddleware:
+    """Shows times in the shop's zone."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        shop = shop_in_use(request) if request.user.is_authenticated else None
+        with timezone.override(shop.zone if shop else None):
+            return self.get_response(request)

@@ -1,0 +1,15 @@
+from django.urls import path
+
+from portal.shop.views import orders, shops
+
+urlpatterns = [
+    path("", orders.orders, name="home"),
+    path("orders/new/", orders.new_order, name="new-order"),
+    path("orders/put-down/", orders.put_down, name="put-down"),
+    path("cars/<int:car_id>/orders/new/", orders.new_order, name="new-order-for-car"),
+    path("cars/<int:car_id>/edit/", orders.edit_car, name="edit-car"),
+    path("setup/<str:token>/", shops.setup, name="setup"),
+    path("shops/", shops.shops, name="shops"),
+    path("shops/new/", shops.shop, name="new-shop"),
+    path("shops/<int:shop_id>/", shops.shop, name="shop"),
+]

@@ -1,0 +1,1 @@
+"""Pages for setting up shops and opening orders."""

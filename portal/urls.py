@@ -1,0 +1,16 @@
+from django.urls import include, path
+
+from portal import views
+
+urlpatterns = [
+    path("healthz", views.health, name="health"),
+    path("", include("portal.accounts.urls")),
+    path("", include("portal.shop.urls")),
+    path("", include("portal.bay.urls")),
+    path("", include("portal.reports.urls")),
+    path("", include("procedures.urls")),
+]
+
+handler400 = views.bad_request
+handler403 = views.forbidden
+handler404 = views.not_found

@@ -1,0 +1,69 @@
+"""The upload form."""
+
+from typing import Any
+
+from django import forms
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.utils import timezone
+
+from procedures.importing.receiving import check_file
+from procedures.refusals import Refused
+from procedures.vehicles import read_vehicle_name
+
+
+class SeveralFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class SeveralFilesField(forms.FileField):
+    widget = SeveralFilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        clean_one = super().clean
+        return [clean_one(file, initial) for file in data or ()]
+
+
+class UploadForm(forms.Form):
+    vehicle = forms.CharField(
+        max_length=190,
+        required=False,
+        help_text='Year, make and model, such as "2003 Pontiac Vibe". A zip export or saved page may name its own.',
+        widget=forms.TextInput({"list": "vehicle-names", "autocomplete": "off"}),
+    )
+    file = SeveralFilesField(label="Files", required=False, allow_empty_file=True)
+    manual = forms.CharField(
+        label="Manual's title",
+        max_length=200,
+        required=False,
+        help_text="Leave empty to use each file's name. Give an existing manual's title to add to it or update it.",
+        widget=forms.TextInput({"list": "manual-titles", "autocomplete": "off"}),
+    )
+    pasted = forms.CharField(label="Or paste text", required=False, strip=False, widget=forms.Textarea({"rows": 4}))
+
+    def clean_vehicle(self) -> str:
+        name: str = self.cleaned_data["vehicle"]
+        try:
+            return name and str(read_vehicle_name(name))
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        if not self.files_to_import():
+            self.add_error("file", "Choose a file, or paste some text.")
+        for name, file in self.files_to_import():
+            try:
+                check_file(name, file.size, self.cleaned_data["vehicle"])
+            except Refused as refusal:
+                self.add_error(None, str(refusal))
+
+    def files_to_import(self) -> list[tuple[str, "File[bytes]"]]:
+        files = [(file.name, file) for file in self.cleaned_data["file"]]
+        if (pasted := self.cleaned_data["pasted"]).strip():
+            # The mark tells the reader the encoding, which it would otherwise have to work out.
+            files.append(
+                (f"Pasted {timezone.localtime():%Y-%m-%d %H.%M.%S}.txt", ContentFile(pasted.encode("utf-8-sig")))
+            )
+        return files

@@ -1,0 +1,1 @@
+"""A manual's way into the library: received, read by the worker, reviewed, then published."""

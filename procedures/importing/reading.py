@@ -1,0 +1,87 @@
+"""Read a received file into candidates for review, all of them or none."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from procedures.core.document import slug
+from procedures.core.write import write
+from procedures.importers.manuals import read_manual
+from procedures.importers.results import Hooks, ImportedManual, ImportedProcedure
+from procedures.importing.outcomes import in_chunks, match_procedures
+from procedures.importing.status import Progress, move_on
+from procedures.locks import lock_until_commit
+from procedures.models import Candidate, Figure, Import, Manual
+from procedures.publishing import count_defects
+from procedures.refusals import Refused
+from procedures.vehicles import find_or_add_vehicle, read_vehicle_name
+
+
+def read_import(job: Import, progress: Progress) -> None:
+    pictures: dict[str, str] = {}
+    imported = read_manual(Path(job.original.path), job.name, Hooks(progress, _picture_keeper(job, pictures)))
+    with transaction.atomic():
+        manual = _manual_for(job, imported)
+        figures = [Figure(manual=manual, name=name, file=path) for name, path in pictures.items()]
+        Figure.objects.bulk_create(figures, batch_size=2000, ignore_conflicts=True)
+        siblings = Candidate.objects.filter(source__batch=job.batch, source__manual=manual)
+        taken = set(siblings.values_list("title_key", flat=True))
+        for chunk in in_chunks(list(enumerate(imported.procedures, start=1))):
+            candidates = [_candidate(job, position, _retitled(job, read, taken)) for position, read in chunk]
+            match_procedures(manual, candidates)
+            Candidate.objects.bulk_create(candidates)
+        move_on(job, Import.Status.READY, manual=manual, remarks=imported.remarks)
+
+
+def _picture_keeper(job: Import, pictures: dict[str, str]) -> Callable[[bytes, str], str]:
+    def keep(data: bytes, suffix: str) -> str:
+        # Named by content, so that a newer file with the same picture gives the same text.
+        name = f"{hashlib.sha256(data).hexdigest()[:20]}.{suffix.lstrip('.').lower()}"
+        if name not in pictures:
+            path = f"{job.picture_folder}/{name}"
+            # An attempt that was killed may have left half of it.
+            default_storage.delete(path)
+            pictures[name] = default_storage.save(path, ContentFile(data))
+        return name
+
+    return keep
+
+
+def _manual_for(job: Import, imported: ImportedManual) -> Manual:
+    if not (job.vehicle_name or imported.vehicle):
+        raise Refused("no-vehicle", f"{job.name} does not say which vehicle it is for. Import it again and name one.")
+    lock_until_commit("add a manual")
+    vehicle = find_or_add_vehicle(read_vehicle_name(job.vehicle_name or imported.vehicle))
+    title = (job.manual_title or imported.title)[:200]
+    return vehicle.manuals.filter(title__iexact=title).first() or vehicle.manuals.create(title=title)
+
+
+def _retitled(job: Import, read: ImportedProcedure, taken: set[str]) -> ImportedProcedure:
+    """Two files sent together may each have a "Removal". Neither is a newer version of the other."""
+    if slug(read.document.title) not in taken:
+        return read
+    title = f"{read.document.title[:200]} ({job.name[-80:]})"
+    document = replace(read.document, title=title if slug(title) not in taken else f"{title} {job.pk}")
+    return replace(read, document=document, markdown=write(document))
+
+
+def _candidate(job: Import, position: int, read: ImportedProcedure) -> Candidate:
+    return Candidate(
+        source=job,
+        position=position,
+        title=read.document.title,
+        title_key=slug(read.document.title),
+        kind=read.document.kind,
+        step_count=len(read.document.steps),
+        markdown=read.markdown,
+        stored_findings=[asdict(finding) for finding in read.findings],
+        defect_count=count_defects(read.findings),
+        stored_lines=[(line.number, line.text.replace("\0", ""), line.page) for line in read.source_lines],
+        member=read.member,
+        scanned_pages=list(read.scanned_pages),
+    )

@@ -1,0 +1,39 @@
+"""Named Postgres locks, for races that have no row to lock."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from django.db import Error, connection
+
+
+def _ask(function: str, name: str) -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {function}(hashtextextended(%s, 0))", [name])
+        return cursor.fetchone()[0] is True
+
+
+def lock_until_commit(name: str) -> None:
+    _ask("pg_advisory_xact_lock", name)
+
+
+@contextmanager
+def try_lock(name: str) -> Iterator[bool]:
+    """Whether the lock was free. Postgres drops it if this process dies."""
+    is_ours = _ask("pg_try_advisory_lock", name)
+    try:
+        yield is_ours
+    finally:
+        if is_ours:
+            with suppress(Error):
+                _ask("pg_advisory_unlock", name)
+
+
+@contextmanager
+def wait_for_lock(name: str) -> Iterator[None]:
+    while True:
+        with try_lock(name) as is_ours:
+            if is_ours:
+                yield
+                return
+        time.sleep(0.1)

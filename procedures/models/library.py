@@ -1,0 +1,71 @@
+"""Vehicles, their manuals, and the manuals' pictures."""
+
+from django.db import models
+from django.urls import reverse
+
+from procedures.core.document import slug
+
+
+class VehicleQuerySet(models.QuerySet["VehicleModel"]):
+    def with_procedures(self) -> "VehicleQuerySet":
+        readable = Manual.objects.filter(
+            vehicles=models.OuterRef("pk"), procedures__live__isnull=False, procedures__is_withdrawn=False
+        )
+        return self.filter(models.Exists(readable))
+
+
+class VehicleModel(models.Model):
+    """A kind of car. `year` is empty when the manual does not state one."""
+
+    make = models.CharField(max_length=60)
+    model = models.CharField(max_length=120)
+    year = models.PositiveSmallIntegerField(null=True, blank=True)
+    # Set once, so that links survive a corrected name.
+    slug = models.CharField(max_length=200, unique=True, editable=False)
+
+    objects = VehicleQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["make", "model", "year"]
+
+    def __str__(self) -> str:
+        return f"{self.year or ''} {self.make} {self.model}".strip()
+
+    def get_absolute_url(self) -> str:
+        return reverse("vehicle", args=[self.slug])
+
+    @property
+    def name_key(self) -> str:
+        return slug(str(self))
+
+
+class Manual(models.Model):
+    title = models.CharField(max_length=200)
+    vehicles = models.ManyToManyField(VehicleModel, related_name="manuals")
+    applies_to = models.CharField(
+        "Applies only to", max_length=200, blank=True, help_text="An engine, gearbox or market, if it is not for all."
+    )
+    is_sample = models.BooleanField(default=False, editable=False)
+
+    class Meta:
+        ordering = ["title", "pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("manual-anywhere", args=[self.pk])
+
+
+class Figure(models.Model):
+    """A name never gets another picture, because frozen revisions refer to it."""
+
+    manual = models.ForeignKey(Manual, models.CASCADE, related_name="figures")
+    name = models.CharField(max_length=200)
+    file = models.FileField(max_length=300)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["manual", "name"], name="figure_name_once_a_manual")]
+
+    def __str__(self) -> str:
+        return self.name

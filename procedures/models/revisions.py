@@ -1,0 +1,102 @@
+"""Procedures and their frozen revisions."""
+
+from functools import cached_property
+
+import pgtrigger
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from procedures.core.compiled import load_compiled
+from procedures.core.document import Document
+from procedures.core.findings import Finding
+from procedures.models.library import Manual, VehicleModel
+
+
+class ProcedureQuerySet(models.QuerySet["Procedure"]):
+    def published(self) -> "ProcedureQuerySet":
+        return self.filter(live__isnull=False, is_withdrawn=False)
+
+    def for_vehicle(self, vehicle: VehicleModel) -> "ProcedureQuerySet":
+        return self.published().filter(manual__vehicles=vehicle)
+
+
+class Procedure(models.Model):
+    """The title and the fields after it repeat the live revision, for lists."""
+
+    class Kind(models.TextChoices):
+        DIAGNOSIS = "diagnosis"
+        JOB = "job"
+        PAGE = "page"
+
+    manual = models.ForeignKey(Manual, models.PROTECT, related_name="procedures")
+    position = models.PositiveIntegerField()
+    live = models.OneToOneField("Revision", models.PROTECT, null=True, related_name="+")
+    is_withdrawn = models.BooleanField(default=False)
+    # The title's key when it was imported, by which a newer file finds it even after an admin renames it.
+    import_key = models.TextField(blank=True)
+
+    title = models.CharField(max_length=300)
+    title_key = models.TextField(db_index=True)
+    # "DTC P0480: Fan relay" is referred to as "DTC P0480".
+    short_key = models.TextField(db_index=True)
+    system = models.CharField(max_length=300, blank=True)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.PAGE)
+    defect_count = models.PositiveIntegerField(default=0)
+
+    objects = ProcedureQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["position", "pk"]
+        indexes = [models.Index(fields=["manual", "position"], name="procedure_contents")]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("procedure-anywhere", args=[self.pk])
+
+
+class Revision(models.Model):
+    """`origin` is the imported page that this text came from, even after edits."""
+
+    procedure = models.ForeignKey(Procedure, models.PROTECT, related_name="revisions")
+    number = models.PositiveIntegerField()
+    source = models.TextField()
+    compiled = models.JSONField()
+    stored_findings = models.JSONField(default=list)
+    origin = models.ForeignKey("Candidate", models.PROTECT, null=True, related_name="revisions")
+    is_edit = models.BooleanField(default=False)
+    reason = models.CharField(max_length=500)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    published_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["procedure", "number"], name="revision_number_once")]
+        triggers = [pgtrigger.Protect(name="frozen", operation=pgtrigger.Update | pgtrigger.Delete)]
+
+    def __str__(self) -> str:
+        return f"revision {self.number}"
+
+    @cached_property
+    def document(self) -> Document:
+        return load_compiled(self.compiled)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [Finding(**stored) for stored in self.stored_findings]
+
+    @property
+    def is_checked(self) -> bool:
+        return hasattr(self, "sign_off")
+
+
+class SignOff(models.Model):
+    """A person has checked this revision against the maker's manual."""
+
+    revision = models.OneToOneField(Revision, models.PROTECT, related_name="sign_off")
+    checked_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    checked_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.revision} checked"

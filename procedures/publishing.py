@@ -1,0 +1,90 @@
+"""Freeze procedures' text as revisions, and record who has checked them."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from django.db import transaction
+from django.db.models import Max
+
+from procedures.access import User
+from procedures.core.checks import check
+from procedures.core.compiled import compile_document
+from procedures.core.document import Document, slug
+from procedures.core.findings import Finding, by_urgency
+from procedures.core.parse import parse
+from procedures.locks import lock_until_commit
+from procedures.models import Candidate, Manual, Procedure, Revision, SignOff
+from procedures.refusals import Refused
+
+_LISTED_FIELDS = ["live", "title", "title_key", "short_key", "system", "kind", "defect_count"]
+
+
+@dataclass(frozen=True)
+class Publication:
+    """New text for a procedure, which may itself be unsaved."""
+
+    procedure: Procedure
+    source: str
+    origin: Candidate | None = None
+    is_edit: bool = False
+
+
+def examine(source: str) -> tuple[Document, list[Finding]]:
+    parsed = parse(source)
+    return parsed.document, by_urgency([*parsed.errors, *check(parsed.document)])
+
+
+def count_defects(findings: list[Finding]) -> int:
+    return sum(finding.severity == "defect" for finding in findings)
+
+
+def lock_manual(manual: Manual) -> None:
+    """One change to a manual at a time, so that titles, positions and revision numbers cannot collide."""
+    lock_until_commit(f"change manual {manual.pk}")
+
+
+def next_position(manual: Manual) -> int:
+    return (manual.procedures.aggregate(last=Max("position"))["last"] or 0) + 1
+
+
+@transaction.atomic
+def publish(publications: Sequence[Publication], *, reason: str, author: User | None) -> list[Revision]:
+    """The caller has called `lock_manual`. An error in any text refuses them all."""
+    procedures = [publication.procedure for publication in publications]
+    revisions = [_revision(publication, reason, author) for publication in publications]
+    Procedure.objects.bulk_create([procedure for procedure in procedures if procedure.pk is None])
+    Revision.objects.bulk_create(revisions)
+    for procedure, revision in zip(procedures, revisions, strict=True):
+        procedure.live = revision
+    # An upsert, because bulk_update's CASE grows with the square of the rows.
+    Procedure.objects.bulk_create(procedures, update_conflicts=True, unique_fields=["pk"], update_fields=_LISTED_FIELDS)
+    return revisions
+
+
+def _revision(publication: Publication, reason: str, author: User | None) -> Revision:
+    procedure, origin = publication.procedure, publication.origin
+    if origin and not publication.is_edit:
+        # The importer has checked this text already, and knows more: what it inferred or could not read.
+        document, findings = parse(publication.source).document, origin.findings
+    else:
+        document, findings = examine(publication.source)
+    if error := next((finding for finding in findings if finding.severity == "error"), None):
+        raise Refused("has-errors", f"{document.title or procedure}, line {error.line}: {error.message}")
+    procedure.title, procedure.system, procedure.kind = document.title, document.system, document.kind
+    procedure.title_key, procedure.short_key = slug(document.title), slug(document.title.partition(":")[0])
+    procedure.defect_count = count_defects(findings)
+    return Revision(
+        procedure=procedure,
+        number=procedure.live.number + 1 if procedure.live else 1,
+        source=publication.source,
+        compiled=compile_document(document),
+        stored_findings=[asdict(finding) for finding in findings],
+        origin=origin,
+        is_edit=publication.is_edit,
+        reason=reason[:500],
+        author=author,
+    )
+
+
+def mark_checked(revision: Revision, user: User) -> None:
+    SignOff.objects.get_or_create(revision=revision, defaults={"checked_by": user})

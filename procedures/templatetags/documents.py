@@ -1,0 +1,97 @@
+"""Tags for showing a document. Those that take the context need a `presenter` in it."""
+
+import uuid
+from collections.abc import Iterable
+
+from django import template
+from django.utils.safestring import SafeString
+
+from procedures.core import plain
+from procedures.core.document import Block, Document, Figure, Finish, Link, Notice, PlacedStep, Section, ToStep, slug
+from procedures.core.references import without_brackets
+from procedures.presenting import Presenter
+
+register = template.Library()
+register.filter("key", slug)
+register.filter("plain", without_brackets)
+register.filter("summary", plain.opening_sentence)
+register.filter("branch_text", plain.branch_text)
+
+
+def _presenter(context: template.Context) -> Presenter:
+    presenter: Presenter = context["presenter"]
+    return presenter
+
+
+@register.simple_tag(takes_context=True)
+def prose(context: template.Context, markdown: str) -> SafeString:
+    return _presenter(context).prose(markdown)
+
+
+@register.simple_tag(takes_context=True)
+def line(context: template.Context, text: str) -> SafeString:
+    return _presenter(context).line(text)
+
+
+@register.simple_tag(takes_context=True)
+def reference(context: template.Context, link: Link) -> SafeString:
+    return _presenter(context).link(link)
+
+
+@register.simple_tag(takes_context=True)
+def picture_url(context: template.Context, figure: Figure) -> str:
+    return _presenter(context).picture_url(figure)
+
+
+@register.simple_tag(takes_context=True)
+def following_step(context: template.Context, placed: PlacedStep, target: ToStep) -> PlacedStep | None:
+    return _presenter(context).document.resolve(placed, target)
+
+
+@register.filter
+def type_name(part: object) -> str:
+    return type(part).__name__
+
+
+@register.filter
+def placed_steps(section: Section) -> list[PlacedStep]:
+    return [PlacedStep(section, step) for step in section.steps]
+
+
+@register.filter
+def hazards(blocks: Iterable[Block]) -> list[Block]:
+    return [block for block in blocks if isinstance(block, Notice) and block.level in ("warning", "caution")]
+
+
+@register.filter
+def without_hazards(blocks: tuple[Block, ...]) -> list[Block]:
+    left_out = hazards(blocks)
+    return [block for block in blocks if block not in left_out]
+
+
+@register.filter
+def hazards_first(blocks: tuple[Block, ...]) -> list[Block]:
+    return [*hazards(blocks), *without_hazards(blocks)]
+
+
+@register.filter
+def doubts(blocks: Iterable[Block]) -> list[Block]:
+    return [block for block in blocks if isinstance(block, Notice) and block.level == "doubt"]
+
+
+@register.filter
+def just_carries_on(document: Document, placed: PlacedStep) -> bool:
+    """Whether a step only leads to the one printed under it, which goes without saying."""
+    first, *others = placed.step.branches
+    if others or first.label or first.action or first.when:
+        return False
+    following = document.step_after(placed)
+    if isinstance(first.target, ToStep):
+        return following is not None and document.resolve(placed, first.target) is following
+    return following is None and first.target == Finish()
+
+
+@register.simple_tag
+def form_key() -> uuid.UUID:
+    """Sent back with a form, so that sending it twice counts once."""
+    return uuid.uuid4()

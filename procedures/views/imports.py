@@ -1,0 +1,106 @@
+"""Uploading manuals and following their progress."""
+
+import uuid
+
+from django.contrib import messages
+from django.db.models import Count, Q, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from procedures.access import editors_only, is_htmx, signed_in
+from procedures.forms import UploadForm
+from procedures.importers import bounds
+from procedures.importing.accepting import request_publication
+from procedures.importing.receiving import cancel_import, receive_file
+from procedures.models import Candidate, Import, Manual, VehicleModel
+from procedures.refusals import Refused
+from procedures.views.paging import page_of
+from procedures.views.review import review_order
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@editors_only
+def imports(request: HttpRequest) -> HttpResponse:
+    form = (
+        UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm(initial=request.GET.dict())
+    )
+    if form.is_valid():
+        jobs = _receive(request, form)
+        return redirect(jobs[0] if len(jobs) == 1 else "imports")
+    page = page_of(request, Import.objects.select_related("manual"), 25)
+    context = {"page": page, "is_working": any(job.is_working for job in page)}
+    if is_htmx(request):
+        return render(request, "procedures/imports.html#list", context)
+    context |= {
+        "form": form,
+        "vehicles": VehicleModel.objects.all(),
+        "manual_titles": Manual.objects.order_by("title").values_list("title", flat=True).distinct(),
+        "most_megabytes": bounds.MAX_UPLOAD_BYTES // 10**6,
+    }
+    return render(request, "procedures/imports.html", context, status=400 if form.errors else 200)
+
+
+def _receive(request: HttpRequest, form: UploadForm) -> list[Import]:
+    jobs, batch = [], uuid.uuid4()
+    vehicle, manual = form.cleaned_data["vehicle"], form.cleaned_data["manual"]
+    for name, file in form.files_to_import():
+        job, is_new = receive_file(
+            file, name, vehicle_name=vehicle, manual_title=manual, batch=batch, user=signed_in(request)
+        )
+        if not is_new:
+            messages.info(request, f"{name} was imported before, so nothing changed.")
+        jobs.append(job)
+    return jobs
+
+
+@require_safe
+@editors_only
+def one_import(request: HttpRequest, import_id: int) -> HttpResponse:
+    job = get_object_or_404(Import.objects.select_related("manual"), pk=import_id)
+    if is_htmx(request):
+        if job.is_working:
+            return render(request, "procedures/import.html#progress", {"job": job})
+        return HttpResponseClientRefresh()
+    totals = job.candidates.aggregate(
+        procedures=Count("pk"),
+        diagnoses=Count("pk", filter=Q(kind="diagnosis")),
+        jobs=Count("pk", filter=Q(kind="job")),
+        defects=Sum("defect_count"),
+        conflicts=Count("pk", filter=Q(outcome=Candidate.Outcome.CONFLICT)),
+    )
+    candidates = review_order(job).defer("markdown", "stored_lines")
+    siblings = Import.objects.filter(batch=job.batch, status=Import.Status.READY).exclude(pk=job.pk)
+    context = {"job": job, "totals": totals, "page": page_of(request, candidates), "others_ready": siblings.count()}
+    return render(request, "procedures/import.html", context)
+
+
+@require_POST
+@editors_only
+def publish(request: HttpRequest, import_id: int) -> HttpResponse:
+    job = get_object_or_404(Import, pk=import_id)
+    try:
+        request_publication(job, signed_in(request))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect(job)
+
+
+@require_POST
+@editors_only
+def publish_all(request: HttpRequest, batch: uuid.UUID) -> HttpResponse:
+    for job in Import.objects.filter(batch=batch, status=Import.Status.READY):
+        request_publication(job, signed_in(request))
+    return redirect("imports")
+
+
+@require_POST
+@editors_only
+def cancel(request: HttpRequest, import_id: int) -> HttpResponse:
+    job = get_object_or_404(Import, pk=import_id)
+    try:
+        cancel_import(job)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect(job)

@@ -1,0 +1,75 @@
+"""One imported procedure beside the page that it was read from."""
+
+from django.contrib import messages
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from procedures.access import EDIT_LIBRARY, editors_only, signed_in
+from procedures.core.checks import check_references
+from procedures.core.document import slug
+from procedures.core.exits import with_all_exits
+from procedures.core.parse import parse
+from procedures.core.references import references
+from procedures.diffs import compare
+from procedures.importing.accepting import keep_edit, take_imported
+from procedures.models import Candidate, Import, SignOff
+from procedures.presenting import Presenter
+from procedures.refusals import Refused
+from procedures.views.library import usual_vehicle
+
+
+def visible_candidate(request: HttpRequest, candidate_id: int) -> Candidate:
+    """Anyone may see the source of what was published; the rest is for admins."""
+    candidate = get_object_or_404(Candidate.objects.select_related("source__manual"), pk=candidate_id)
+    if not request.user.has_perm(EDIT_LIBRARY) and not candidate.revisions.exists():
+        raise Http404
+    return candidate
+
+
+def review_order(job: Import) -> QuerySet[Candidate]:
+    """Clashes with an edit come first, then the procedures with the most wrong."""
+    checked = SignOff.objects.filter(revision=OuterRef("procedure__live"))
+    candidates = job.candidates.annotate(clashes=Q(outcome=Candidate.Outcome.CONFLICT), is_checked=Exists(checked))
+    return candidates.order_by("-clashes", "-defect_count", "position")
+
+
+@require_safe
+def candidate(request: HttpRequest, candidate_id: int) -> HttpResponse:
+    candidate = visible_candidate(request, candidate_id)
+    job, manual = candidate.source, candidate.source.manual
+    if manual is None:
+        raise Http404
+    document = with_all_exits(parse(candidate.markdown).document)
+    presenter = Presenter(document, usual_vehicle(manual), manual)
+    wanted = {slug(link.title) for _, link, _ in references(document)}
+    in_same_file = set(job.candidates.filter(title_key__in=wanted).values_list("title_key", flat=True))
+    order = list(review_order(job).values_list("pk", flat=True))
+    live = candidate.procedure.live if candidate.procedure else None
+    context = {
+        "candidate": candidate,
+        "job": job,
+        "presenter": presenter,
+        "unresolved": check_references(document, {*presenter.targets, *in_same_file}),
+        "flagged_lines": {finding.line for finding in candidate.findings},
+        "next_id": next(iter(order[order.index(candidate.pk) + 1 :]), None),
+        "live": live,
+        "diff": compare(live.source, candidate.markdown) if live and live.source != candidate.markdown else None,
+    }
+    return render(request, "procedures/candidate.html", context)
+
+
+@require_POST
+@editors_only
+def settle(request: HttpRequest, candidate_id: int) -> HttpResponse:
+    candidate = get_object_or_404(Candidate, pk=candidate_id)
+    over = request.POST.get("take_over_revision", "")[:9]
+    try:
+        if over.isdecimal():
+            take_imported(candidate, signed_in(request), over_revision=int(over))
+        else:
+            keep_edit(candidate)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect(candidate)
