@@ -70,11 +70,6 @@ def without_hazards(blocks: tuple[Block, ...]) -> list[Block]:
 
 
 @register.filter
-def hazards_first(blocks: tuple[Block, ...]) -> list[Block]:
-    return [*hazards(blocks), *without_hazards(blocks)]
-
-
-@register.filter
 def doubts(blocks: Iterable[Block]) -> list[Block]:
     return [block for block in blocks if isinstance(block, Notice) and block.level == "doubt"]
 

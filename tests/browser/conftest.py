@@ -1,0 +1,68 @@
+"""Real Chromium against the real server, with the demo's data."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.serving import serving
+
+TABLET = {"width": 1024, "height": 768}
+# Mapped to loopback inside Chromium. Unlike localhost it is no secure context, just as a shop's LAN is not.
+SHOP_HOST = "baybook.test"
+FLAGS = [
+    "--disable-background-networking",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {SHOP_HOST} 127.0.0.1, MAP * ~NOTFOUND",
+]
+
+
+# Not for the whole session: Playwright's event loop would make Django refuse later tests' queries.
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not program:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("NO BROWSER TESTS RAN: install Chromium.")
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
+
+
+@pytest.fixture(scope="session")
+def demo(postgres_programs, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("browser") / "data", "--demo") as portal:
+        yield portal
+
+
+@pytest.fixture
+def open_tablet(browser):
+    """Opens a new browser on a portal. A script error or a blocked resource fails the test."""
+    contexts, faults = [], []
+
+    def opened(portal, **options):
+        context = browser.new_context(base_url=f"http://{SHOP_HOST}:{portal.port}", **{"viewport": TABLET} | options)
+        contexts.append(context)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda note: "Content Security Policy" in note.text and faults.append(note.text))
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def tablet(open_tablet, demo):
+    """`tablet("technician")` is a page that is signed in to the demo."""
+
+    def signed_in(role, **options):
+        page = open_tablet(demo, **options)
+        page.goto("/")
+        page.get_by_role("button", name=role, exact=True).click()
+        expect(page.get_by_role("heading", name="Work orders")).to_be_visible()
+        return page
+
+    return signed_in
