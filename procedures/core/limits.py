@@ -24,7 +24,7 @@ _ABOVE = re.compile(rf"(?:\b(?:{_HIGHER})(?: than)?|exceeds?|>){_FILLER}")
 _ASIDE = r"(?: ?\([^()]{0,60}\))?"
 _OR_LESS = re.compile(rf"{_ASIDE} ?(?:(?:or|and) (?:{_LOWER})\b|max\b|maximum)")
 _OR_MORE = re.compile(rf"{_ASIDE} ?(?:(?:or|and) (?:{_HIGHER})\b|min\b|minimum)")
-_NEGATION = re.compile(r"\b(?:not|no|outside)\b|n't\b")
+_NEGATION = re.compile(r"(?:\b(?:not|outside)\b|n't\b)[^,]*$|\bno \w+ than $")
 _INFINITE = re.compile(r"\binfinite\b|∞")
 
 
@@ -57,10 +57,10 @@ class Limit:
 def read_limit(label: str) -> Limit | None:
     """None unless the words state exactly one limit: two figures or a bare "12 V" are for a person to judge."""
     label = " ".join(label.split())
+    quantities = find_quantities(label)
     if infinite := _INFINITE.search(label.lower()):
         quantity = Quantity(INFINITY, INFINITY, UNITS["Ω"], infinite[0], *infinite.span())
-        return _limit(label, quantity, Decimal(0))
-    quantities = find_quantities(label)
+        return None if quantities else _limit(label, quantity, Decimal(0))
     stated = [q for q in quantities if q is quantities[0] or not _in_brackets(label, q)]
     return _limit(label, stated[0], stated[0].resolution) if len(stated) == 1 else None
 
@@ -72,7 +72,9 @@ def _in_brackets(label: str, quantity: Quantity) -> bool:
 
 def _limit(label: str, quantity: Quantity, resolution: Decimal) -> Limit | None:
     before, after = label[: quantity.start].lower(), label[quantity.end :].lower()
-    is_difference = quantity.unit.dimension == "temperature" and speaks_of_difference(before)
+    is_difference = quantity.unit.dimension == "temperature" and speaks_of_difference(
+        before, is_range=quantity.low < quantity.high
+    )
     interval = _interval(before, after, *quantity.in_base(difference=is_difference))
     if interval is None:
         return None

@@ -6,6 +6,9 @@ from decimal import Decimal
 
 from procedures.core.units import UNIT_PATTERN, Unit, read_unit
 
+# Makers round their conversions, and often round them again to a tidy number.
+TOLERANCE = Decimal("0.04")
+
 _DIGITS = (
     r"(?:\d{1,3}[- ]\d/\d{1,2}|\d/\d{1,2}|[1-9]\d{0,2}(?:,\d{3}){1,3}(?:\.\d{1,6})?|\d{1,9}(?:[.,]\d{1,6})?|\.\d{1,6})"
 )
@@ -41,6 +44,14 @@ class Quantity:
         """One of the last printed digit, in the base unit."""
         exponent = min(int(value.as_tuple().exponent) for value in (self.low, self.high))
         return self.unit.to_base(Decimal(1).scaleb(exponent), difference=True)
+
+
+def agree(one: Quantity, other: Quantity, *, difference: bool = False) -> bool:
+    """Whether one is a fair conversion of the other."""
+    rounding = one.resolution / 2 + other.resolution
+    share = 0 if one.unit.dimension == "temperature" else TOLERANCE
+    ends = zip(one.in_base(difference=difference), other.in_base(difference=difference), strict=True)
+    return all(abs(first - second) <= max(rounding, share * abs(first)) for first, second in ends)
 
 
 def read_number(printed: str) -> Decimal:
@@ -91,7 +102,8 @@ def _span(
         return first - second, first + second
     if joint == "and" and not _BETWEEN.search(text[max(start - 10, 0) : start]):
         return None
-    numbers_a_fastener = joint == "to" and not both_named and _names_an_item(text, start)
+    # "Bolts 20 - 25 Nm" is a range, but no fastener's torque varies threefold as in "Bolt 2 - 25 Nm".
+    numbers_a_fastener = (joint == "to" or first * 3 < second) and not both_named and _names_an_item(text, start)
     if unit.dimension == "torque" and (first > second or numbers_a_fastener):
         return None
     return min(first, second), max(first, second)

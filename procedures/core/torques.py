@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from procedures.core.quantities import Quantity, find_quantities
+from procedures.core.quantities import Quantity, agree, find_quantities
 
 
 @dataclass(frozen=True)
@@ -20,9 +20,10 @@ class TorquePass:
 
 
 def read_pass(printed: str) -> TorquePass:
-    """Where several units are printed, a figure in N·m is used as it stands rather than converted."""
+    """A figure in N·m is used as it stands, unless it is a conversion that contradicts the figure before it."""
     quantities = find_quantities(printed)
     torques = [quantity for quantity in quantities if quantity.unit.dimension == "torque"]
-    torque = min(torques, key=lambda quantity: quantity.unit.symbol != "N·m", default=None)
+    sound = [quantity for quantity in torques if agree(torques[0], quantity)]
+    torque = min(sound, key=lambda quantity: quantity.unit.symbol != "N·m", default=None)
     angle = next((quantity for quantity in quantities if quantity.unit.dimension == "angle"), None)
     return TorquePass(printed, torque, angle)

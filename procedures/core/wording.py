@@ -18,6 +18,8 @@ _FAULT = re.compile(
     r"|noisy|dtc|code|inoperative|stall|misfir|vibrat|slip|present|evident|exist|occur|persist|recur|reoccur)",
     re.I,
 )
+_ABSENT = re.compile(r"\b(?:free (?:of|from)|without|absent|not|no)\b", re.I)
+_CODE_RETURNS = re.compile(r"\b(?:does|did|do) (?:the|this|any) (?:same )?(?:dtc|code)s? (?:reset|return|fail)\b", re.I)
 _FAULT_CURED = re.compile(
     r"\b(?:did|have) you (?:find and )?(?:correct|fix|cure)|\b(?:corrected|fixed|cured|resolved|gone)\W*$", re.I
 )
@@ -26,7 +28,7 @@ _ALL_WELL = re.compile(
 )
 _DIFFERENCE = re.compile(
     r"\b(?:differen(?:ce|t)|differs?|(?:in|de)creases? (?:by|of|between)|within|apart|varies|vary"
-    r"|(?:falls?|drops?|rises?|changes?) (?:by|of)|(?:in|de)crease|(?:in|de)creases)\b(?! to\b)",
+    r"|(?:falls?|drops?|rises?|changes?) (?:by|of)|(?:in|de)crease|(?:in|de)creases)\b(?! (?:to|above|below)\b)",
     re.I,
 )
 _LEVEL = re.compile(r"\b(?:when|while|until|reach(?:es)?|range|(?:in|de)creases? to)\b", re.I)
@@ -52,12 +54,16 @@ def calls_faulty_car_fixed(step: Step, branch: Branch) -> bool:
     if not isinstance(branch.target, Finish) or not _ALL_WELL.fullmatch(f"{branch.action} {branch.target.outcome}"):
         return False
     answer = branch.label.casefold()
+    if _CODE_RETURNS.search(step.question):
+        return answer == "yes"
     if _FAULT_REMAINS.search(step.question):
-        return answer == "yes" and bool(_FAULT.search(step.question))
+        return answer == "yes" and bool(_FAULT.search(step.question)) and not _ABSENT.search(step.question)
     return answer == "no" and bool(_FAULT_CURED.search(step.question)) and "find and" not in step.question.casefold()
 
 
-def speaks_of_difference(words_before: str) -> bool:
+def speaks_of_difference(words_before: str, *, is_range: bool = False) -> bool:
     """Whether the temperature that follows these words is a change or a spread rather than a level."""
+    if is_range and words_before.lower().rstrip().endswith("within"):
+        return False
     cues = list(_DIFFERENCE.finditer(words_before))
     return bool(cues) and not _LEVEL.search(words_before, cues[-1].end())

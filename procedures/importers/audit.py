@@ -1,14 +1,14 @@
 """Prove that no line of an article was lost, and that what was made of it can be published."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from procedures.core.document import Document, Section
 from procedures.core.findings import Finding
 from procedures.core.parse import parse
 from procedures.core.write import write
 from procedures.importers.articles import Article
-from procedures.importers.assembly import Draft, assemble, assemble_as_prose
+from procedures.importers.assembly import assemble, assemble_as_prose
 from procedures.importers.content.prose import blocks_of
 from procedures.importers.pages import Line, texts_in
 
@@ -19,35 +19,52 @@ _STRUCTURE = frozenset(
     next then proceed continue return skip back below above with without except vehicle vehicles model models refer
     goto procedure procedures code codes dtcs""".split()  # noqa: SIM905
 )
-_LOST_SPACE = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_LOST_SPACE = re.compile(r"(?<=\bYes)(?=[A-Z])|(?<=\bNo)(?=[A-Z])|(?<=[a-z])(?=[A-Z]{2,4}-\d)")
 _CHAPTER_TAIL = re.compile(r"^((?:• )?(?:Go|Refer) to .*) in [A-Z].*")
 
 
-def read_article(article: Article) -> tuple[Draft, set[int]]:
-    """The draft, and the numbers of the lines that had to be reported because no layout placed them."""
+@dataclass(frozen=True)
+class Audited:
+    """`reported` holds the numbers of the lines that no layout placed."""
+
+    document: Document
+    markdown: str
+    findings: list[Finding]
+    reported: set[int]
+
+
+def read_article(article: Article) -> Audited:
     draft = assemble(article)
     markdown = write(draft.document)
-    parsed = parse(markdown)
-    if parsed.errors or len(parsed.document.steps) != sum(1 for _ in parsed.document.placed_steps()):
+    if draft.document.steps and not _can_be_published(markdown):
         draft = assemble_as_prose(article)
         message = "These steps could not be made into a procedure, so they are kept as text."
         draft.findings.append(Finding("unread", message, line=article.number))
         markdown = write(draft.document)
-    texts = list(texts_in(article.items))
-    missing = _words(" ".join(text for _, text in texts)) - _words(markdown) - _STRUCTURE
-    lost = [
-        Line(text, number)
-        for number, text in (texts if missing else ())
-        if _words(_CHAPTER_TAIL.sub(r"\1", text)) & missing
-    ]
+    lost = _lost_lines(article, markdown)
     if not lost:
-        return draft, set()
+        return Audited(draft.document, markdown, draft.findings, set())
+    document = _with_lost_lines(draft.document, lost)
     findings = [Finding("unread", f'This line fits no step: "{line.text[:80]}"', line=line.number) for line in lost]
-    return Draft(_with_lost_lines(draft.document, lost), draft.findings + findings), {line.number for line in lost}
+    return Audited(document, write(document), draft.findings + findings, {line.number for line in lost})
+
+
+def _can_be_published(markdown: str) -> bool:
+    parsed = parse(markdown)
+    return not parsed.errors and len(parsed.document.steps) == sum(1 for _ in parsed.document.placed_steps())
+
+
+def _lost_lines(article: Article, markdown: str) -> list[Line]:
+    """Those with a word or a decimal figure that the procedure does not hold anywhere."""
+    texts = list(texts_in(article.items))
+    kept = _words(markdown) | _STRUCTURE
+    missing = _words(" ".join(text for _, text in texts)) - kept
+    suspects = [Line(text, number) for number, text in (texts if missing else ()) if _words(text) & missing]
+    return [line for line in suspects if _words(_LOST_SPACE.sub(" ", _CHAPTER_TAIL.sub(r"\1", line.text))) - kept]
 
 
 def _words(text: str) -> set[str]:
-    return set(_WORD.findall(_LOST_SPACE.sub(" ", text).lower()))
+    return set(_WORD.findall(text.lower()))
 
 
 def _with_lost_lines(document: Document, lost: list[Line]) -> Document:

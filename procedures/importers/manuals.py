@@ -1,6 +1,7 @@
 """Read a file into checked procedures."""
 
 import hashlib
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
@@ -27,6 +28,7 @@ from procedures.importers.results import (
 )
 
 _NO_HOOKS = Hooks()
+_SYSTEM = re.compile(r"^system: .*\n", re.M)
 
 
 @dataclass
@@ -34,12 +36,13 @@ class _Unlinked:
     """A procedure that waits for the rest of the file, whose titles its references need."""
 
     document: Document
+    markdown: str
     findings: list[Finding]
     lines: list[SourceLine]
     member: str
     links: list[tuple[int, str]] = field(default_factory=list)
     scanned_pages: tuple[int, ...] = ()
-    ready_markdown: str = ""
+    is_ready: bool = False
 
 
 class _Progress:
@@ -68,45 +71,40 @@ class _Collection:
         """Yields how many of the source's articles are done, and of how many."""
         if source.ready_markdown:
             document = parse(source.ready_markdown).document
-            ready = _Unlinked(document, [], source.lines, source.member, ready_markdown=source.ready_markdown)
-            self._keep(ready, "", set(), set())
+            ready = _Unlinked(document, source.ready_markdown, [], source.lines, source.member, is_ready=True)
+            self.lines["used" if self._keep(ready, "") else "furniture"] += len(source.lines)
             return
         articles = split_articles(source) if source.items else []
-        self.lines["furniture"] += 0 if articles else len(source.lines)
         numbers = [line.number for line in source.lines]
         starts = [0, *(bisect_left(numbers, article.number) for article in articles[1:]), len(numbers)]
-        counted = 0
+        fates = dict.fromkeys(numbers, "furniture")
         for index, article in enumerate(articles):
             start, end = starts[index], starts[index + 1]
             # A heading can share its line with the end of the article before.
             lines = source.lines[min(start, len(numbers) - 1) : max(end, start + 1)]
-            draft, reported = read_article(article)
+            read = read_article(article)
             links = [link for link in source.links if lines[0].number <= link[0] <= lines[-1].number]
             scanned = tuple(sorted({line.page for line in lines} & source.scanned_pages))
-            unlinked = _Unlinked(draft.document, draft.findings, lines, source.member, links, scanned)
-            skipped = {line.number for line in lines[: max(counted - start, 0)]}
-            self._keep(unlinked, article.variant, source.furniture, reported, skipped)
-            counted = max(counted, start + len(lines))
+            new = _Unlinked(read.document, read.markdown, read.findings, lines, source.member, links, scanned)
+            if self._keep(new, article.variant):
+                fates.update((line.number, "used") for line in lines if line.number not in source.furniture)
+                fates.update((number, "reported") for number in read.reported if number in fates)
             yield index + 1, len(articles)
+        self.lines.update(fates.values())
 
-    def _keep(
-        self, new: _Unlinked, variant: str, furniture: set[int], reported: set[int], counted: set[int] | None = None
-    ) -> None:
-        numbers = {line.number for line in new.lines} - (counted or set())
-        content = write(replace(new.document, system="")) + str(new.scanned_pages)
+    def _keep(self, new: _Unlinked, variant: str) -> bool:
+        """False for a repeat, even one that is filed under another system."""
+        content = _SYSTEM.sub("", new.markdown, count=1) + str(new.scanned_pages)
         key = hashlib.sha256(content.encode(errors="replace")).digest()
-        if key in self.title_by_content:
-            self.lines["furniture"] += len(numbers)
-        else:
-            title = self.titles.claim(new.document.title, variant, new.document.system)
+        is_new = key not in self.title_by_content
+        if is_new:
+            title = self.title_by_content[key] = self.titles.claim(new.document.title, variant, new.document.system)
             if title != new.document.title:
-                new.document, new.ready_markdown = replace(new.document, title=title), ""
-            self.title_by_content[key] = title
+                new.document = replace(new.document, title=title)
+                new.markdown = write(new.document)
             self.procedures.append(new)
-            dropped = len((numbers & furniture) - reported)
-            unread = len(numbers & reported)
-            self.lines.update(used=len(numbers) - dropped - unread, furniture=dropped, reported=unread)
         self.title_by_member.setdefault(new.member.casefold(), self.title_by_content[key])
+        return is_new
 
 
 def read_manual(path: Path, name: str, hooks: Hooks = _NO_HOOKS) -> ImportedManual:
@@ -143,14 +141,14 @@ def read_manual(path: Path, name: str, hooks: Hooks = _NO_HOOKS) -> ImportedManu
 
 
 def _finish(unlinked: _Unlinked, full_titles: dict[str, str], title_by_member: dict[str, str]) -> ImportedProcedure:
-    document, markdown, member = unlinked.document, unlinked.ready_markdown, unlinked.member
-    if not markdown:
+    document, markdown, member = unlinked.document, unlinked.markdown, unlinked.member
+    if not unlinked.is_ready:
         document = with_full_titles(document, full_titles)
         if member and unlinked.links:
             document = with_page_links(
                 document, unlinked.links, lambda to: title_by_member.get(member_at(member, to), "")
             )
-        markdown = write(document)
+        markdown = markdown if document is unlinked.document else write(document)
     findings = [*check(document), *unlinked.findings]
     if unlinked.scanned_pages:
         pages = ", ".join(map(str, unlinked.scanned_pages))

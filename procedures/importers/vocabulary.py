@@ -49,7 +49,10 @@ _ACRONYMS = {
     "ASCD",
 }
 _JOINING_WORDS = {"AND", "OR", "OF", "FOR", "THE", "TO", "IN", "WITH", "FROM", "INTO"}
-_SHORT_WORD = re.compile("AIR|ALL|AMP|ARM|BAG|BAR|BOX|CAP|END|FAN|GAS|HOT|HUB|KEY|LOW|MIX|NOT|NUT|OIL|PAN|ROD|RUN|TOW")
+_SHORT_WORD = re.compile(
+    "AIR|ALL|AMP|ARM|BAG|BAR|BOX|CAM|CAP|CUT|END|FAN|FOG|GAS|HOT|HUB|KEY|LID|LOW|MAT|MIX|NOT|NUT|OIL|OUT|PAD|PAN|PIN"
+    "|ROD|RUN|SET|SUN|TIE|TOO|TOP|TOW|USE"
+)
 
 NUMBERED = re.compile(
     r"(?P<number>\d{1,3}(?:\.\d{1,2}){0,3}(?=\.)|\d{1,3}(?=\))|\d{1,2}\.\d{1,2}(?= [A-Z][a-z]))[.)]? "

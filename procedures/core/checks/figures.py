@@ -2,17 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
 
 from procedures.core.codes import misprinted_codes
 from procedures.core.document import Document, Notice, PlacedStep
 from procedures.core.findings import Finding
 from procedures.core.plain import block_text, branch_text
-from procedures.core.quantities import Quantity, find_quantities
+from procedures.core.quantities import Quantity, agree, find_quantities
 from procedures.core.wording import speaks_of_difference
-
-# Makers round their conversions, and often round them again to a tidy number.
-TOLERANCE = Decimal("0.04")
 
 _HAS_ASIDE = re.compile(r"[({\[] ?[-−–+.]?\d")
 _OPENS_ASIDE = re.compile(r"\.? ?[({\[] ?")
@@ -52,13 +48,13 @@ def _unit_mismatches(text: str) -> Iterator[tuple[str, str]]:
     for main, converted, words_before in _pairs(text) if _HAS_ASIDE.search(text) else ():
         both = f"{main.printed} and {converted.printed}"
         if main.unit.dimension != "temperature":
-            if not _agree(main, converted):
+            if not agree(main, converted):
                 yield "unit-mismatch", f"{both} are printed as the same figure, but they disagree."
-        elif _agree(main, converted, difference=True):
+        elif agree(main, converted, difference=True):
             continue
-        elif not _agree(main, converted):
+        elif not agree(main, converted):
             yield "unit-mismatch", f"{both} are printed as the same figure, but they disagree."
-        elif speaks_of_difference(words_before):
+        elif speaks_of_difference(words_before, is_range=main.low < main.high):
             right = converted.unit.from_base(main.in_base(difference=True)[1], difference=True)
             yield (
                 "unit-mismatch",
@@ -81,10 +77,3 @@ def _pairs(text: str) -> Iterator[tuple[Quantity, Quantity, str]]:
         else:
             main, words_before = quantity, _SENTENCE_END.split(between)[-1]
         previous = quantity
-
-
-def _agree(one: Quantity, other: Quantity, *, difference: bool = False) -> bool:
-    rounding = one.resolution / 2 + other.resolution
-    share = 0 if one.unit.dimension == "temperature" else TOLERANCE
-    ends = zip(one.in_base(difference=difference), other.in_base(difference=difference), strict=True)
-    return all(abs(first - second) <= max(rounding, share * abs(first)) for first, second in ends)

@@ -48,4 +48,4 @@ def _continues(aside: Aside, line: Line) -> bool:
         return not line.text.endswith("?") and (
             previous.startswith(BULLET) or previous.endswith(":") or not aside.leads
         )
-    return previous.endswith(":")
+    return previous.endswith(":") and not line.text.endswith("?")

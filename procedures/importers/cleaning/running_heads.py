@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from procedures.importers.pages import BULLET, Heading, Item, Line, Picture
+from procedures.importers.pages import Heading, Item, Line, Picture
 from procedures.importers.vocabulary import NUMBERED, is_capitals
 
 FIGURE_ID = re.compile(r"[A-Z]{3,5}\d{3,4}[A-Z]{1,2}")
@@ -13,7 +13,6 @@ _LABEL = re.compile(r"(?P<letters>[A-Z]{2,4})-(?P<page>\d{1,4})")
 _GLUED_LABEL = re.compile(r"(?P<title>[^a-z]{4,}?[A-Z]{2})-(?P<page>\d{1,4})")
 _TAGS = re.compile(r"(?:< ?(?P<group>[^a-z<>]+?) ?>)? ?(?:\[(?P<variant>[^\[\]]+)\])?")
 _MARGIN = re.compile(r"[A-Z](?: ?[A-Z]){0,3}")
-_LOST_BULLET = re.compile(r"l ?(?=[A-Z])")
 
 
 @dataclass
@@ -58,8 +57,6 @@ def read_running_heads(items: list[Item], dropped: set[int]) -> list[Item]:
             kept.append(Picture(item.text, item.number, page=item.page or count, top=item.top))
         else:
             item.page = item.page or count
-            if bullet := _LOST_BULLET.match(item.text):
-                item.text = BULLET + item.text[bullet.end() :]
             kept.append(item)
     return kept
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from procedures.importers.pages import Item, Line
+from procedures.importers.pages import BULLET, Item, Line
 
 # Enough to tell "an d" from "a round" in a file too short to show which of its pieces are words.
 _COMMON = frozenset(
@@ -24,8 +24,11 @@ _WORD = re.compile(r"[a-z]+")
 _TOKEN = re.compile(r"(\W*|[A-Za-z]+-)([A-Za-z]+)(\W*|\(s\)\W*)")
 _SPACED_CODE = re.compile(r"\b[PBCU] ?[0-3](?: ?[0-9A-F]){3}\b")
 _SPACED_DECIMAL = re.compile(r"(?<=\d) \.(?=\d)")
-_SPACED_NOTICE = re.compile(r"W ?A ?R ?N ?I ?N ?G ?:|C ?A ?U ?T ?I ?O ?N ?:|N ?O ?T ?E ?:")
+_SPACED_NOTICE = re.compile(r"(?:W ?A ?R ?N ?I ?N ?G|C ?A ?U ?T ?I ?O ?N|N ?O ?T ?E) ?:?")
+# A round bullet is the letter "l" of a symbol font.
+_LOST_BULLET = re.compile(r"^l ?(?=[A-Z])")
 _LOST_SPACE = re.compile(r"(?<=\b[Rr]efer to)(?=[A-Z])")
+_PUNCTUATION = '.,:;?()"“”'
 _MOST_PIECES = 9
 
 
@@ -43,16 +46,15 @@ def mend_words(items: list[Item], words: Counter[str]) -> None:
         if isinstance(item, Line):
             text = _SPACED_CODE.sub(_closed_up, _SPACED_DECIMAL.sub(".", item.text))
             text = _LOST_SPACE.sub(" ", text) if "efer to" in text else text
-            text = _SPACED_NOTICE.sub(_closed_up, text) if text.endswith(":") else text
+            text = text.replace(" ", "") if _SPACED_NOTICE.fullmatch(text) else text
+            text = _LOST_BULLET.sub(BULLET, text)
             is_suspect = not fragments.isdisjoint(_WORD.findall(text.lower()))
             item.text = " ".join(_mended(text.split(" "), words, fragments)) if is_suspect else text
 
 
-def _closed_up(match: re.Match[str]) -> str:
-    """ "B 1 2 3 4" is a row of a table unless it starts as a code does."""
-    return (
-        match[0] if match[0][1] == " " and match[0][0] in "BCU" and match[0][-1] != ":" else match[0].replace(" ", "")
-    )
+def _closed_up(code: re.Match[str]) -> str:
+    """ "B 1 2 3 4" is more likely a row of a table than a code."""
+    return code[0] if code[0][1] == " " and code[0][0] != "P" else code[0].replace(" ", "")
 
 
 def _fragments(words: Counter[str]) -> set[str]:
@@ -68,10 +70,12 @@ def _fragments(words: Counter[str]) -> set[str]:
 
 
 def _mended(tokens: list[str], words: Counter[str], fragments: set[str]) -> list[str]:
+    is_odd = [token.rpartition("-")[2].strip(_PUNCTUATION).lower() in fragments for token in tokens]
     mended = []
     index = 0
     while index < len(tokens):
-        count = _pieces_of_one_word(tokens[index : index + _MOST_PIECES], words, fragments)
+        may_be_split = True in is_odd[index : index + 2]
+        count = _pieces_of_one_word(tokens[index : index + _MOST_PIECES], words, fragments) if may_be_split else 1
         mended.append("".join(tokens[index : index + count]))
         index += count
     return mended

@@ -14,11 +14,13 @@ _CONVERSION = re.compile(r"\.? ?[({\[][^(){}\[\]]{1,80}[)}\]]")
 _TIGHTEN = re.compile(r"\b(?:re-?)?(?:tighten|torque)\b", re.I)
 _IS_A_LIMIT = re.compile(r"\b(?:exceeds?|than|above|below|over|under|up to|capable of|at least)(?: \w+)? $", re.I)
 IS_ENGINE_OUTPUT = re.compile(r" ?(?:@|at|/) ?[\d,]+ ?(?:rpm|r/min)", re.I)
+_POWER = re.compile(r"\d ?(?:hp|kW)\b")
 NEXT_PASS = re.compile(r"\b(?:then|plus|pass|additional|further|finally|stage|step|extra)\b|[+→]", re.I)
 _FASTENER = re.compile(r"\b(?:bolt|nut|screw|stud|plug|capscrew|locknut|fitting|clamp|sensor)s?\b", re.I)
 _OBJECT = re.compile(
     r"\b(?:tighten|torque|install|secure)(?: and \w+)? (?!and\b|to\b|it\b|them\b)(?:(?:the|all|each|both|a|new) )*"
-    r"(?P<name>[^.:;]{1,100}?)(?= ?\(| to\b| and (?:\w+ )?(?:tighten|torque)| in (?:sequence|\w+ st)| an? |[,.:;]| *$)",
+    r"(?P<name>[^.:;]{1,100}?)"
+    r"(?= ?\(| to\b| and (?:\w+ )?(?:tighten|torque)| in (?:sequence|\w+ st)| (?:an?|by|twice|with|using|until) |[,.:;]| *$)",
     re.I,
 )
 _INSTRUCTION = re.compile(r"\b(?:tighten|install|apply|use|check|is|are|be|must|should|to$)\b|^torque the", re.I)
@@ -74,6 +76,7 @@ def read_torque_row(text: str, line: int) -> Torque | None:
     gaps = [text[one.end : other.start] for one, other in pairwise(figures)]
     if not all(re.fullmatch(r"[\s,]*(?:\+|→|then|plus)\s*", gap) for gap in gaps):
         return None
+    name = "" if name.lower() in ("torque", "tightening torque") else name
     return Torque(name, tuple(text[figure.start : figure.end] for figure in figures), line=line)
 
 
@@ -89,6 +92,8 @@ def torques_in(text: str, line: int) -> list[Torque]:
 
 
 def _sentence_torques(sentence: str, earlier_name: str, line: int) -> list[Torque]:
+    if _POWER.search(sentence):
+        return []
     figures = [
         figure
         for figure in printed_figures(sentence)
@@ -122,5 +127,5 @@ def _fastener(words: str) -> str:
         named := re.search(r"(?:\band|,|^) ?(?:the )?([^,.:()]{1,60}?)(?: ?\(\w+\))?(?: to|:) $", words[-90:])
     ):
         names = [named[1]] if _FASTENER.search(named[1]) else []
-    name = re.sub(r"^\d{1,2} (?!mm)", "", names[-1]) if names else ""
+    name = re.sub(r"^(?:and |the |\d{1,2} (?!mm))+", "", names[-1]) if names else ""
     return name[:1].upper() + name[1:]

@@ -25,7 +25,8 @@ def score(part: Part) -> int:
         return 30
     lines = part.lines()
     has_head = any(_CHART_HEAD.match(line.text) and len(line.text) < 60 and not _entry(line.text) for line in lines)
-    return 30 if has_head and sum(bool(_entry(line.text)) for line in lines) >= 3 else 0
+    entries = (item for item in _parted(part.items if has_head else []) if isinstance(item, Line) and _entry(item.text))
+    return 30 if len(list(entries)) >= 3 else 0
 
 
 def _entry(text: str) -> re.Match[str] | None:

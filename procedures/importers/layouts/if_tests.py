@@ -16,13 +16,13 @@ from procedures.importers.content.references import mark_references
 from procedures.importers.layouts.if_lines import ASKS, Numbered, Result, Token, follows_work, tokens
 from procedures.importers.layouts.outcomes import Answer, says_all_is_well, with_answers, with_own_jump
 from procedures.importers.layouts.reading import Reading
-from procedures.importers.layouts.steps import build_step
+from procedures.importers.layouts.steps import build_step, following_number
 from procedures.importers.pages import BULLET, Aside, Item, Line, Part, Picture, text_of
 from procedures.importers.vocabulary import NUMBERED, is_job_section
 
 _TEST_SECTION = re.compile(r"(?:circuit/system|component) (?:verification|testing)", re.I)
 _TEST_FOR = re.compile(
-    r"\btest for (?P<expected>[^.]*?(?:\.\d[^.]*?)*) (?P<measure>(?:between the|in the|at the) .+)", re.I
+    r"\b(?:test|measure) for (?P<expected>[^.]*?(?:\.\d[^.]*?)*) (?P<measure>(?:between the|in the|at the) .+)", re.I
 )
 _TESTS = re.compile(r"\bverify\b|\btest for\b", re.I)
 _VERIFY = re.compile(r"\bverify (?:that )?(?:the )?(?P<measure>.+?) (?:is|displays|reads) (?P<expected>.+)", re.I)
@@ -58,12 +58,15 @@ def score(part: Part) -> int:
     is_job = is_job_section(part.title) or re.search(r"replacement|removal|installation", part.article_title, re.I)
     if is_job or not any("If " in text for text in texts):
         return 0
-    found = tokens(part.items)
-    results = [token for token in found if isinstance(token, Result)]
+    results: list[Result] = []
+    is_test = False
+    for token in tokens(part.items):
+        if isinstance(token, Numbered):
+            is_test = bool((ASKS if "DTC" in part.article_title else _TESTS).search(token.line.text))
+        elif isinstance(token, Result) and is_test:
+            results.append(token)
     # A job's step can have an "If" under it too, but as an ordinary sentence.
-    is_set_out = len(results) > 1 or any(not one.action or one.line.text.startswith(BULLET) for one in results)
-    is_tested = any(isinstance(token, Numbered) and _TESTS.search(token.line.text) for token in found)
-    return 60 if is_set_out and (is_tested or "DTC" in part.article_title) else 0
+    return 60 if len(results) > 1 or any(not one.action or one.line.text.startswith(BULLET) for one in results) else 0
 
 
 def read(part: Part) -> Reading:
@@ -77,8 +80,9 @@ def read(part: Part) -> Reading:
         else:
             nest.add_item(token)
     (nest.tests[-1].items if nest.tests else nest.before).extend(nest.waiting)
-    # Passing the verification of the older kind is the way in to its testing.
+    # The older kind goes from verification on to testing, unless it says which result leads there.
     leads_on = part.title.lower().endswith("verification") and part.next_title.lower().endswith("system testing")
+    leads_on = leads_on and not any(part.next_title in line.text for line in part.lines())
     onward = ToProcedure(Link(part.next_title)) if leads_on and _is_older_kind(nest.tests) else Finish()
     findings: list[Finding] = []
     steps = [step for test in nest.tests for step in _steps(test, Finish() if test.prefix else onward, findings)]
@@ -111,7 +115,8 @@ class _Nest:
         elif isinstance(item, Line) and self.open[-1].outcomes:
             self.open[-1].outcomes[-1].texts.append(item.text)
         else:
-            self.open[-1].items.append(item)
+            self.open[-1].items += [*self.waiting, item]
+            self.waiting = []
 
     def add_result(self, result: Result, following: Token | None) -> None:
         last = self.open[-1].outcomes[-1] if self.open and self.open[-1].outcomes else None
@@ -179,18 +184,19 @@ def _steps(test: _Test, onward: Target, findings: list[Finding]) -> list[Step]:
     line, text = test.token.line.number, test.token.line.text
     step = replace(build_step(test.number, test.items, line), printed=test.token.printed if test.prefix else "")
     passes = ToStep(test.following.number) if test.following else onward
+    next_number = test.following.number if test.following else following_number(test.number)
     if not test.outcomes:
         if says_all_is_well(text):
             passes = Finish(text.rstrip(". "))
         elif not test.following and orders_a_repair(text):
             passes = Finish()
-        return [with_own_jump(replace(step, branches=(Branch("", passes, line=line),)), text)]
+        return [with_own_jump(replace(step, branches=(Branch("", passes, line=line),)), text, next_number)]
     if any(outcome.result.lacks_its_if for outcome in test.outcomes):
         findings.append(Finding("inferred-label", 'its results are printed without "If".', step.number, line))
     step = _with_reading(step, text)
     extra: list[Step] = []
     for outcome in test.outcomes:
-        step, *more = _with_outcome(step, outcome, test.following.number if test.following else "0", len(extra))
+        step, *more = _with_outcome(step, outcome, next_number, len(extra))
         extra += more
     is_older = _is_older_kind([test])
     is_unreached = test.following and not any(outcome.first_step is test.following for outcome in test.outcomes)

@@ -20,7 +20,8 @@ _TITLED = re.compile(
     r"(?P<title>[A-Z][^a-z]{3,}$|[A-Z]{3,} [^a-z]{3,}(?= [A-Z][a-z]))"
     r"|(?P<mixed>\d{1,3})\. (?=(?:CHECK|INSPECT|VERIFY|DETECT|PERFORM|REPLACE|CONFIRM) [A-Z\d])"
 )
-_ARROW = re.compile(r"(?P<label>[^>]{0,60}?) ?>> ?")
+_ARROW = re.compile(r"(?P<label>[^<>]{0,60}?) ?>> ?(?!.*(?:<<|>>))")
+_ARROW_TREE = re.compile(r"(?:YES|NO|OK|NG|Yes|No)\b.{0,60}>>|>> ?GO TO")
 _CHOICE = re.compile(r"(?:OK or NG|Yes or No)\??", re.I)
 _LABELS = {"YES": "Yes", "NO": "No"}
 
@@ -49,7 +50,7 @@ def score(part: Part) -> int:
 
 def _style(lines: list[Line]) -> str:
     """How answers are marked. The plainer ways are trusted only when no clearer one is used."""
-    if any(">>" in line.text[:64] for line in lines):
+    if any(_ARROW_TREE.match(line.text) for line in lines):
         return "arrow"
     found = [match for line in lines if (match := LABELLED_ANSWER.match(line.text))]
     for style, matches in (("marked", [match for match in found if match["mark"]]), ("bare", found)):
@@ -66,7 +67,7 @@ def read(part: Part) -> Reading:
     for item in part.items:
         if isinstance(item, Line) and (draft := _new_step(item, is_titled, drafts)):
             if drafts and not is_titled:
-                draft.items += _take_figures(drafts[-1])
+                draft.items[:0] = _take_figures(drafts[-1])
             drafts.append(draft)
         elif not drafts:
             before.append(item)
@@ -147,7 +148,9 @@ def _steps(draft: _Draft, following: str, is_titled: bool) -> list[Step]:
     )
     if draft.answers or step.question:
         return with_answers(step, draft.answers, following_number(draft.number))
-    step = with_own_jump(step, text_of(item for item in draft.items if isinstance(item, Line)))
+    step = with_own_jump(
+        step, text_of(item for item in draft.items if isinstance(item, Line)), following_number(draft.number)
+    )
     if step.branches or (following and not is_titled):
         return [step]
     if is_titled:

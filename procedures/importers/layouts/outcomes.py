@@ -58,13 +58,13 @@ def says_all_is_well(text: str) -> bool:
     return bool(_ENDING.fullmatch(text.strip(". ")))
 
 
-def with_own_jump(step: Step, text: str) -> Step:
+def with_own_jump(step: Step, text: str, next_number: str) -> Step:
     """A step without answers whose last words are "then go to step 9", on no condition, goes there."""
     last = sentences(text.strip())[-1]
     jumps = _jumps(last)
-    if len(jumps) != 1 or jumps[0]["next"] or last[jumps[0].end() :].strip(". ") or _CONDITION.search(text):
+    if len(jumps) != 1 or last[jumps[0].end() :].strip(". ") or _CONDITION.search(text):
         return step
-    return replace(step, branches=(Branch("", _target(jumps[0], ""), line=step.line),))
+    return replace(step, branches=(Branch("", _target(jumps[0], next_number), line=step.line),))
 
 
 def ends_in_jump(text: str) -> bool:

@@ -40,7 +40,7 @@ def _steps(number: str, line: int, items: list[Item], findings: list[Finding]) -
     texts = [item.text if isinstance(item, Line) else "" for item in items]
     asked = [i for i, text in enumerate(texts) if _QUESTION.match(text)] or [i for i, t in enumerate(texts) if "?" in t]
     if not asked:
-        step = with_own_jump(build_step(number, items, line), text_of(items))
+        step = with_own_jump(build_step(number, items, line), text_of(items), following_number(number))
         return [step if step.branches else replace(step, branches=(Branch("", NotInManual(), line=line),))]
     after = items[asked[-1] + 1 :]
     own = items[: asked[-1]] + [item for item in after if not isinstance(item, Line)]

@@ -37,7 +37,7 @@ def with_blocks(step: Step, *blocks: Block) -> Step:
 
 
 def with_doubt(step: Step, markdown: str) -> Step:
-    return with_blocks(step, Notice("doubt", markdown, line=step.line))
+    return with_blocks(step, Notice("doubt", markdown.strip(), line=step.line))
 
 
 def following_number(number: str) -> str:

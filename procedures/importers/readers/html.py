@@ -69,6 +69,8 @@ def _with_levels(items: list[Item]) -> list[Item]:
             is_heading = could_be_heading(item.text.removesuffix(":") or ":") and not interrupts_steps(items, index)
             is_label = item.text.endswith(":") and not is_section_name(item.text)
             item.level = _MINOR if is_heading and not is_label and not has_steps else 0
+        elif has_steps and item.level > 2:
+            item.level = 0
         has_steps = bool(STEP_TITLE.match(item.text)) or (has_steps and item.level != 1)
     return items
 

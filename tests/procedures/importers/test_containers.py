@@ -1,0 +1,173 @@
+import base64
+import io
+import shutil
+
+import pytest
+from PIL import Image
+
+from procedures.core.document import Figure
+from procedures.core.plain import document_text, step_text
+from procedures.importers.readers.pdf import render_page
+from procedures.importers.report import as_json, as_text
+from procedures.importers.results import UnreadableFile
+from tests.procedures.importers.making import blocks, found, only, pdf, png, titles, web_page, zipped
+from tests.procedures.importers.samples import FAILING_IFS, PAGES, PRINTED_PAGES, RUNNING_SEQUENCE, STEP_TABLE, TEXTS
+
+OUR_OWN = "---\ntitle:  Horn\n---\n## Step 1. Press it\r\nQuestion: Loud?\n- Yes: finish\n- No: go to [[Relay]]\n"
+
+
+class Store(dict):
+    def keep(self, data, suffix):
+        self[f"{len(self)}{suffix}"] = data
+        return list(self)[-1]
+
+
+def markdown(manual):
+    return [procedure.markdown for procedure in manual.procedures]
+
+
+@pytest.mark.parametrize("sample", TEXTS + PAGES, ids=range(len(TEXTS + PAGES)))
+@pytest.mark.parametrize(("encoding", "ending"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", " \r")])
+def test_encodings_and_line_endings_give_the_same_result(imported, sample, encoding, ending):
+    assert markdown(imported(sample.replace("\n", ending).encode(encoding))) == markdown(imported(sample))
+
+
+def test_windows_text_keeps_its_degree_signs(imported):
+    assert markdown(imported(STEP_TABLE.encode("cp1252"))) == markdown(imported(STEP_TABLE))
+
+
+def test_our_own_format_is_taken_unchanged(imported):
+    assert only(imported(OUR_OWN, "horn.md")).markdown == OUR_OWN
+
+
+def test_our_own_format_with_a_mistake_is_refused_by_line(imported):
+    with pytest.raises(UnreadableFile, match=r"horn\.md is in the procedure format, but line 6"):
+        imported(OUR_OWN.replace("finish", "hooray"), "horn.md")
+
+
+def test_page_furniture_goes_and_split_words_are_mended(imported):
+    manual = imported(PRINTED_PAGES)
+    text = document_text(manual.procedures[0].document)
+    assert "WARNING: Keep fingers clear of the linkage, which can start at any moment and cause damage." in text
+    assert "Look for rust" in text
+    assert not [word for word in ("Revision", "Page 13", "WW-13", "F G", "lLook") if word in text]
+    assert manual.lines.used + manual.lines.furniture == len(PRINTED_PAGES.splitlines())
+
+
+def test_html_is_only_ever_text_and_only_real_pictures_are_kept(imported):
+    store = Store()
+    real, fake = (base64.b64encode(data).decode() for data in (png(), b"<script>alert(1)</script>"))
+    body = (
+        "<script>alert(1)</script><p onclick='go()'>Use *care* [[here]].</p><img src='missing.png' alt='Plug'>"
+        f"<img src='data:image/png;base64,{real}'><img src='data:image/png;base64,{fake}'>"
+    )
+    page = only(imported(web_page("Horn", body), "horn.html", keep_picture=store.keep))
+    assert "alert" not in page.markdown
+    assert r"Use \*care\* \[ \[here\]\]." in page.markdown
+    assert [figure for _, figure in blocks(page, Figure)] == [
+        Figure("Plug"),
+        Figure("Figure", "0.png"),
+        Figure("Figure"),
+    ]
+    assert store == {"0.png": png()}
+
+
+def test_a_zip_gives_its_pages_with_their_pictures_and_links(imported):
+    store = Store()
+    relay = web_page("Service and Repair", "Tap the relay and listen for it.", "Horn Relay")
+    index = web_page("Contents", "<a href='pages/1.html'>Horn faults</a><br><a href='pages/2.html'>Horn relay</a>")
+    entries = {"index.html": index, "pages/10.html": RUNNING_SEQUENCE, "pages/1.html": FAILING_IFS}
+    entries |= {
+        "pages/2.html": relay,
+        "pages/3.html": relay,
+        "images/plug.png": png(),
+        "../empty.txt": "",
+        "a.doc": "x",
+    }
+    manual = imported(zipped(entries), "car.zip", keep_picture=store.keep)
+    assert [procedure.member for procedure in manual.procedures] == ["pages/1.html", "pages/2.html", "pages/10.html"]
+    assert manual.vehicle == "2011 Acme Roadster V6"
+    assert "See also: [[Horn Relay: Service and Repair]]" in manual.procedures[0].markdown
+    assert blocks(manual.procedures[2], Figure) == [("3", Figure("Figure", "0.png"))]
+    assert manual.remarks == ["../empty.txt is empty.", "Files of other kinds were left out: .doc (1)."]
+
+
+def test_different_pages_with_one_title_are_told_apart(imported):
+    pages = {f"{n}.html": web_page("Fuses", f"Box {n} is by the pedal.", "Body") for n in range(3)}
+    assert titles(imported(zipped(pages), "car.zip")) == ["Fuses", "Fuses (Body)", "Fuses (2)"]
+
+
+def test_a_pdf_puts_values_and_figures_back_with_their_steps(imported):
+    store = Store()
+    page = ["WW-2", "< DIAGNOSIS >", "WIPER MOTOR", (100, "1. CHECK THE FEED"), (115, "Probe pin 1.")]
+    page += [(150, "OK >> GO TO 2."), (165, "NG >> Repair the feed."), (300, "2. CHECK THE MOTOR")]
+    page += [(340, "OK >> INSPECTION END"), (355, "NG >> Replace it."), (132, "Pin 1 : 12 V"), (110, None)]
+    tree = only(imported(pdf([page]), "wiper.pdf", keep_picture=store.keep))
+    assert "Pin 1 : 12 V" in step_text(tree.document.steps["1"].step)
+    assert blocks(tree, Figure) == [("1", Figure("Figure on page 1", "0.png"))]
+    assert Image.open(io.BytesIO(store["0.png"])).size == (8, 8)
+    assert {line.page for line in tree.source_lines} == {1}
+
+
+def test_lines_that_head_or_number_every_page_are_dropped(imported):
+    lines = [f"The {part} needs no oil." for part in ("fan", "hub", "cam")]
+    page = only(imported(pdf([["Acme Workshop Book", line, str(7 + n)] for n, line in enumerate(lines)]), "book.pdf"))
+    assert document_text(page.document).split("\n\n") == lines
+
+
+@pytest.fixture
+def scan(tmp_path):
+    typeset, picture = tmp_path / "typeset.pdf", io.BytesIO()
+    typeset.write_bytes(pdf([["Drain the washer bottle before winter."]]))
+    Image.open(io.BytesIO(render_page(typeset, 1))).save(picture, "PDF")
+    return picture.getvalue()
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
+def test_a_scan_is_read_and_marked(imported, scan):
+    page = only(imported(scan, "scan.pdf"))
+    assert "washer bottle" in page.markdown
+    assert (page.scanned_pages, found(page)) == ((1,), [("ocr", None)])
+
+
+def test_without_tesseract_a_scan_is_kept_for_viewing(imported, scan, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    manual = imported(scan, "scan.pdf", keep_picture=Store().keep)
+    assert blocks(only(manual), Figure) == [(None, Figure("Page 1, as scanned", "0.jpg"))]
+    assert "install Tesseract" in manual.remarks[0]
+
+
+@pytest.mark.parametrize("number", [0, 2])
+def test_a_page_that_is_not_there_cannot_be_rendered(tmp_path, number):
+    (tmp_path / "one").write_bytes(pdf([["Only page"]]))
+    with pytest.raises(UnreadableFile, match=f"Page {number}"):
+        render_page(tmp_path / "one", number)
+
+
+@pytest.mark.parametrize("content", [STEP_TABLE, pdf([["Oil it."]] * 3), zipped({"a.txt": STEP_TABLE})], ids=range(3))
+def test_progress_only_moves_forward_and_can_cancel(imported, content):
+    seen = []
+    imported(content, "file", progress=lambda done, total: seen.append(done / total))
+    assert (seen, seen[-1]) == (sorted(seen), 1)
+
+    def cancel(done, total):
+        if done:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        imported(content, "file", progress=cancel)
+
+
+def test_the_report_spells_out_exits_and_adds_unresolved_references(imported):
+    manual = imported(STEP_TABLE)
+    tree = as_json(manual)["procedures"][0]
+    assert [(branch["label"], branch["goto"]) for branch in tree["steps"][3]["branches"]] == [
+        ("Yes", "5"),
+        ("No", None),
+    ]
+    assert [(one["kind"], one["severity"], one["line"]) for one in tree["findings"]][1:3] == [
+        ("missing-answer", "defect", 9),
+        ("unresolved-reference", "notice", 7),
+    ]
+    text = as_text(manual)
+    assert text.index("defect, line 8: Step 4") < text.index("Washer Pump Silent (diagnosis, 5 steps)")
