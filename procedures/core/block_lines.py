@@ -31,6 +31,9 @@ def _read_torque(fastener: str, figures: str, line: int) -> Torque:
     if fastener[-1:].isdigit() and re.match(r"\d", figures) and not re.search(r"[A-Za-z]\d+$", fastener):
         # "Bolt 7,5 Nm" would otherwise become 5 Nm on a fastener called "Bolt 7".
         raise LineError('Put quotes round a fastener whose name ends in a number, as in Torque: "Bolt 2", 25 Nm.')
+    if fastener == unquote(fastener) and read_pass(fastener).torque:
+        # "Head bolt 30 Nm, then 60 Nm" would otherwise lose its first pass into the name.
+        raise LineError('Put a comma between the fastener and its first pass: "Torque: Head bolt, 30 Nm, then 90°".')
     passes = tuple(unquote(match[1]) for match in _PASS.finditer(figures))
     if not any(read.torque or read.angle for read in map(read_pass, passes)):
         raise LineError('A torque needs a fastener, a comma and a figure with its unit: "Torque: Shroud bolt, 5 Nm".')
@@ -53,7 +56,8 @@ def write_block(block: Block) -> str:
             return "![" + re.sub(r"([\[\]\\])", r"\\\1", one_line(caption)) + f"]({picture})"
         case Torque(fastener, passes):
             written = ", then ".join(quote_if(figure, r"\bthen\b|,$") for figure in passes)
-            return "Torque: " + (quote_if(fastener, r",|\d$") or '""') + f", {written}"
+            name = quote(fastener) if read_pass(one_line(fastener)).torque else quote_if(fastener, r",|\d$|^$")
+            return f"Torque: {name}, {written}"
         case Tool():
             return f"Tool: {_write_tool(block)}"
         case Supply(kind, text):

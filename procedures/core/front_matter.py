@@ -17,6 +17,8 @@ def read_setting(document: Document, line: str) -> Document:
     match name.strip().casefold():
         case "title" | "system" if len(unquote(value)) > LONGEST_TITLE:
             raise LineError(f"Keep this to {LONGEST_TITLE} characters.")
+        case "title" | "system" as setting if getattr(document, setting):
+            raise LineError(f"The {setting} is given twice. Keep one.")
         case "title":
             return replace(document, title=unquote(value))
         case "system":
@@ -29,7 +31,7 @@ def read_setting(document: Document, line: str) -> Document:
             raise LineError('The kind is "diagnosis" or "job".')
         case "codes":
             try:
-                return replace(document, codes=tuple(read_code_list(value)))
+                return replace(document, codes=tuple(dict.fromkeys([*document.codes, *read_code_list(value)])))
             except ValueError as error:
                 raise LineError(f'"{error}" is not a trouble code. Write them as P0480, P0691-P0692.') from None
     raise LineError("Between the --- lines, each line starts with title:, system:, codes:, symptom: or kind:.")

@@ -13,6 +13,7 @@ from procedures.core.syntax import LineError, one_line, unquote
 
 LONGEST_SOURCE = 1_000_000
 MOST_STEPS = 2_000
+MOST_SETTING_LINES = 200
 
 _STEP_FIELDS = {"question": "question", "measure": "measure", "expect": "expected", "printed as": "printed"}
 _LEVELS: dict[str, NoticeLevel] = {"warning": "warning", "caution": "caution", "note": "note", "doubt": "doubt"}
@@ -36,6 +37,8 @@ def parse(source: str) -> Parsed:
     marks = [number for number, line in lines if line.strip() == MARK][:2]
     has_front_matter = len(marks) == 2 and not any(line.strip() for _, line in lines[: marks[0] - 1])
     body_start = marks[1] if has_front_matter else 0
+    if body_start > MOST_SETTING_LINES:
+        return _refused(f"The settings, down to the second --- line, take at most {MOST_SETTING_LINES} lines.")
     for number, line in lines:
         try:
             if number > body_start:

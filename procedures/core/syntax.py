@@ -17,6 +17,10 @@ CALL = re.compile(r"do\s+\[\[[^\[\]]+\]\](?:,?\s*(?:then|and)\s+\[\[[^\[\]]+\]\]
 BULLET = re.compile(r"[-*+•]\s+(?P<rest>.*)")
 
 _USUAL_ANSWER = re.compile(r"[-*+•]\s*(?:yes|no|ok|ng|next|otherwise)\s*(?:[:,=>]|->|→|go\s?to\b|$)", re.I)
+# The same with its bullet forgotten or mistyped, in bold, or with a dash for its colon.
+_MISTYPED_ANSWER = re.compile(
+    r"(?:[-*+•–—]\s*|\d{1,3}[.)]\s*)?[*_]{0,2}(?:yes|no|ok|ng)[*_]{0,2}\s*(?::|->|=>|→|(?:[-–—,]\s*)?go\s?to\b)", re.I
+)
 _OUTCOME = re.compile(
     r"(?::|->|=>|→)\s*(?:go\s?to\s+(?:step\b|\d|\[\[)|not in the manual"
     r"""|finish\s*(?:["“]|\.?$)|(?:repair|do)\s+["“])""",
@@ -25,7 +29,7 @@ _OUTCOME = re.compile(
 
 
 def looks_like_branch(line: str) -> bool:
-    return bool(_USUAL_ANSWER.match(line) or _OUTCOME.search(line))
+    return bool(_USUAL_ANSWER.match(line) or _MISTYPED_ANSWER.match(line) or _OUTCOME.search(line))
 
 
 def is_structure(line: str) -> bool:
