@@ -9,7 +9,7 @@ _CODE_OR_RANGE = re.compile(rf"(?<![\w])({_CODE})(?:\s?(?:[-–—~]|TO|THROUGH|
 # Some makers use two-digit codes or their own longer ones, so a stated code need only be one short word.
 _STATED_CODE = re.compile(r"(?=.*\d)[A-Z0-9][A-Z0-9.:/-]{0,15}")
 # B203 and C32 are components and connectors, so a short code is a misprint only straight after "DTC".
-_MISPRINT = re.compile(r"\b(?:P[0-3][0-9A-F]{4}|[PBCU]O\d{3})\b|(?<=DTC )[PBCU](?:\d{3}|[0-3][0-9A-F]{4})\b")
+_MISPRINT = re.compile(r"[PBCU](?<!\w.)(?:(?<=P)[0-3][0-9A-F]{4}|O\d{3}|(?<=DTC .)(?:\d{3}|[0-3][0-9A-F]{4}))\b")
 
 
 def expand(first: str, last: str) -> list[str]:

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 
 from procedures.core.codes import find_codes
 from procedures.core.document import (
+    Block,
     Branch,
     Descriptor,
     Document,
+    Notice,
     NotInManual,
     PlacedStep,
     Section,
@@ -21,7 +23,7 @@ from procedures.core.document import (
 )
 from procedures.core.findings import Finding
 from procedures.core.front_matter import LONGEST_TITLE
-from procedures.core.plain import block_text, branch_text, escape_markdown, step_text
+from procedures.core.plain import branch_text, escape_markdown
 from procedures.core.wording import calls_faulty_car_fixed
 from procedures.importers.articles import Article
 from procedures.importers.content.prose import inline, merged
@@ -139,13 +141,17 @@ def _finished(sections: list[Section]) -> list[Section]:
     }
     finished = []
     for section in sections:
-        tools = _unlisted_tools("\n".join(map(block_text, section.blocks)), section.line, listed)
+        tools = _unlisted_tools(_prose(section.blocks), section.line, listed)
         steps = []
         for step in section.steps:
             step = _without_false_endings(replace(step, branches=tuple(_inward(b, entries) for b in step.branches)))
-            steps.append(with_blocks(step, *_unlisted_tools(step_text(step), step.line, listed)))
+            steps.append(with_blocks(step, *_unlisted_tools(f"{step.title}\n{_prose(step.blocks)}", step.line, listed)))
         finished.append(replace(section, blocks=(*section.blocks, *tools), steps=tuple(steps)))
     return finished
+
+
+def _prose(blocks: tuple[Block, ...]) -> str:
+    return "\n".join(block.markdown for block in blocks if isinstance(block, Text | Notice))
 
 
 def _unlisted_tools(text: str, line: int, listed: set[str]) -> list[Tool]:

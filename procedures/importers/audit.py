@@ -12,7 +12,7 @@ from procedures.importers.assembly import assemble, assemble_as_prose
 from procedures.importers.content.prose import blocks_of
 from procedures.importers.pages import Line, texts_in
 
-_WORD = re.compile(r"[^\W\d_]{4,}|\d+\.\d+(?![.\d])")
+_WORD = re.compile(r"[^\W\d_]{4,}|(?<!\d)\d+\.\d+(?![.\d])")
 # Words that a layout turns into structure instead of text.
 _STRUCTURE = frozenset(
     """step steps test action take result results value values check inspection specification specifications normal
@@ -57,10 +57,12 @@ def _can_be_published(markdown: str) -> bool:
 def _lost_lines(article: Article, markdown: str) -> list[Line]:
     """Those with a word or a decimal figure that the procedure does not hold anywhere."""
     texts = list(texts_in(article.items))
-    kept = _words(markdown) | _STRUCTURE
-    missing = _words(" ".join(text for _, text in texts)) - kept
+    kept = markdown.lower()
+    changed = set(" ".join(text for _, text in texts).lower().split()) - set(kept.split())
+    missing = {word for word in _words(" ".join(changed)) - _STRUCTURE if word not in kept}
     suspects = [Line(text, number) for number, text in (texts if missing else ()) if _words(text) & missing]
-    return [line for line in suspects if _words(_LOST_SPACE.sub(" ", _CHAPTER_TAIL.sub(r"\1", line.text))) - kept]
+    spaced = (_words(_LOST_SPACE.sub(" ", _CHAPTER_TAIL.sub(r"\1", line.text))) - _STRUCTURE for line in suspects)
+    return [line for line, words in zip(suspects, spaced, strict=True) if any(word not in kept for word in words)]
 
 
 def _words(text: str) -> set[str]:

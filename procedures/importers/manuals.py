@@ -83,7 +83,11 @@ class _Collection:
             # A heading can share its line with the end of the article before.
             lines = source.lines[min(start, len(numbers) - 1) : max(end, start + 1)]
             read = read_article(article)
-            links = [link for link in source.links if lines[0].number <= link[0] <= lines[-1].number]
+            links = (
+                [link for link in source.links if lines[0].number <= link[0] <= lines[-1].number]
+                if source.member
+                else []
+            )
             scanned = tuple(sorted({line.page for line in lines} & source.scanned_pages))
             new = _Unlinked(read.document, read.markdown, read.findings, lines, source.member, links, scanned)
             if self._keep(new, article.variant):

@@ -68,8 +68,8 @@ LABELLED_ANSWER = re.compile(
 _NOTICE_WORDS = "warning|caution|note|notice|important|danger"
 NOTICE = re.compile(rf"\W{{0,2}}(?P<word>(?i:{_NOTICE_WORDS}))[Ss]?(?: ?(?P<colon>[:!]) ?|\.?$)")
 SENTENCE_BREAK = re.compile(
-    r"(?<=[.?!])(?<!\b[Nn]o\.)(?<!\bNos\.)(?<![Aa]pprox\.)(?<!\bFig\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)"
-    r"(?<!\.[A-Z]\.) (?=[A-Z])|(?<=\.\)) (?=[A-Z])"
+    r" (?=[A-Z])(?:(?<=\.\) )|(?<=[.?!] )(?<!\b[Nn]o\. )(?<!\bNos\. )(?<![Aa]pprox\. )(?<!\bFig\. )"
+    r"(?<!\be\.g\. )(?<!\bi\.e\. )(?<!\bvs\. )(?<!\.[A-Z]\. ))"
 )
 
 

@@ -16,7 +16,7 @@ _UNUSUAL = re.compile("[" + "".join(map(chr, _TRANSLATION)) + "]")
 # "(cid:122)" is what some PDF converters write for a glyph that they cannot name.
 _LOST_GLYPH = re.compile(r"\(cid:\d+\)")
 _BULLET = re.compile(r"[•●■▪◦○·・\uf0b7\uf06c\uf0a7] ?|[-*+^–] (?=\D)|[-*] (?=\d)")
-_SPACE_BEFORE_STOP = re.compile(r" ([.,])(?= |$)")
+_SPACE_BEFORE_STOP = re.compile(r" (?=[.,](?: |$))")
 _TIGHT_NUMBER = re.compile(r"(\d{1,3}) ?([.)])(?=[A-Z][A-Za-z/ ])")
 
 
@@ -27,7 +27,7 @@ def tidy(text: str) -> str:
         text = unicodedata.normalize("NFC", text)
     if "(cid:" in text:
         text = _LOST_GLYPH.sub("•", text)
-    text = _SPACE_BEFORE_STOP.sub(r"\1", " ".join(text.split()))
+    text = _SPACE_BEFORE_STOP.sub("", " ".join(text.split()))
     while "[[" in text:
         text = text.replace("[[", "[ [")
     if bullet := _BULLET.match(text):

@@ -115,6 +115,8 @@ def _fills_its_line(paragraph: str, piece: str, text: str) -> bool:
 def _joined(first: str, second: str, words: Counter[str]) -> str:
     if first.endswith((', "', ", “")):
         return first + second
+    if not first.endswith("-"):
+        return f"{first} {second}"
     broken, rest = re.search(r"[A-Za-z]+(?=-$)", first[-40:]), re.match(r"[A-Za-z]+", second)
     if not broken or not rest:
         return first + second if re.search(r"[A-Z]-$", first[-2:]) else f"{first} {second}"

@@ -22,8 +22,8 @@ _COMMON = frozenset(
 )
 _WORD = re.compile(r"[a-z]+")
 _TOKEN = re.compile(r"(\W*|[A-Za-z]+-)([A-Za-z]+)(\W*|\(s\)\W*)")
-_SPACED_CODE = re.compile(r"\b[PBCU] ?[0-3](?: ?[0-9A-F]){3}\b")
-_SPACED_DECIMAL = re.compile(r"(?<=\d) \.(?=\d)")
+_SPACED_CODE = re.compile(r"[PBCU](?<!\w.) ?[0-3](?: ?[0-9A-F]){3}\b")
+_SPACED_DECIMAL = re.compile(r" \.(?<=\d \.)(?=\d)")
 _SPACED_NOTICE = re.compile(r"(?:W ?A ?R ?N ?I ?N ?G|C ?A ?U ?T ?I ?O ?N|N ?O ?T ?E) ?:?")
 # A round bullet is the letter "l" of a symbol font.
 _LOST_BULLET = re.compile(r"^l ?(?=[A-Z])")
@@ -33,11 +33,7 @@ _MOST_PIECES = 9
 
 
 def count_words(items: list[Item]) -> Counter[str]:
-    words: Counter[str] = Counter()
-    for item in items:
-        if isinstance(item, Line):
-            words.update(_WORD.findall(item.text.lower()))
-    return words
+    return Counter(_WORD.findall(" ".join(item.text for item in items if isinstance(item, Line)).lower()))
 
 
 def mend_words(items: list[Item], words: Counter[str]) -> None:

@@ -28,7 +28,8 @@ _NOT_A_TITLE = re.compile(r"[A-Z]{1,4}-?\d{1,4}|[A-Z]{1,3}|[A-Z][a-z]{1,3}")
 
 
 def mark_references(text: str) -> str:
-    return _REFERENCE.sub(_marked, text) if len(text) > 8 else text
+    lowered = text.lower()
+    return _REFERENCE.sub(_marked, text) if "refer to" in lowered or "go to" in lowered or "see " in lowered else text
 
 
 def mark_listed_job(text: str) -> str:

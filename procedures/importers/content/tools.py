@@ -7,7 +7,7 @@ from procedures.importers.pages import BULLET, Table
 from procedures.importers.vocabulary import sentences
 
 _TOOL_NUMBER = re.compile(
-    r"\b(?:(?:J|BO|GE|EN|EL|CH|DT|DW|KM|MKM|SA)[- ]\d{4,6}(?:-[A-Z0-9]{1,4}){0,2}|J\d{5}(?:-[A-Z0-9]{1,4})?"
+    r"(?=[A-Z04])\b(?:(?:J|BO|GE|EN|EL|CH|DT|DW|KM|MKM|SA)[- ]\d{4,6}(?:-[A-Z0-9]{1,4}){0,2}|J\d{5}(?:-[A-Z0-9]{1,4})?"
     r"|(?:KV|ST|WS|EG)\d{7}[0-9A-Z]|M[BD]99\d{4}(?:-\d\d)?|07[A-Z0-9]{3}-[A-Z0-9]{7}|099\d\d[-–]\d{5}"
     r"|49 [A-Z0-9]{4} [0-9][A-Z0-9]{2,3})\b"
 )

@@ -20,7 +20,8 @@ _FASTENER = re.compile(r"\b(?:bolt|nut|screw|stud|plug|capscrew|locknut|fitting|
 _OBJECT = re.compile(
     r"\b(?:tighten|torque|install|secure)(?: and \w+)? (?!and\b|to\b|it\b|them\b)(?:(?:the|all|each|both|a|new) )*"
     r"(?P<name>[^.:;]{1,100}?)"
-    r"(?= ?\(| to\b| and (?:\w+ )?(?:tighten|torque)| in (?:sequence|\w+ st)| (?:an?|by|twice|with|using|until) |[,.:;]| *$)",
+    r"(?= ?\(| to\b| and (?:\w+ )?(?:tighten|torque)| in (?:sequence|\w+ st)"
+    r"| (?:an?|by|twice|with|using|until) |[,.:;]| *$)",
     re.I,
 )
 _INSTRUCTION = re.compile(r"\b(?:tighten|install|apply|use|check|is|are|be|must|should|to$)\b|^torque the", re.I)

@@ -33,7 +33,7 @@ def build_step(number: str, items: list[Item], line: int, *, asks: bool = False)
 
 
 def with_blocks(step: Step, *blocks: Block) -> Step:
-    return replace(step, blocks=merged([*step.blocks, *blocks]))
+    return replace(step, blocks=merged([*step.blocks, *blocks])) if blocks else step
 
 
 def with_doubt(step: Step, markdown: str) -> Step:

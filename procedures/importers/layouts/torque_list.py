@@ -32,6 +32,8 @@ def score(part: Part) -> int:
     lines = part.lines()
     if not lines or any(NUMBERED.match(line.text) for line in lines):
         return 0
+    if sum(any(map(str.isdigit, line.text[-16:])) for line in lines) * 2 < len(lines) - 2:
+        return 0
     rows = [_row(line) for line in lines]
     count = sum(bool(row.passes) for row in rows)
     return 45 if count > 1 and count * 2 >= len(rows) else 0

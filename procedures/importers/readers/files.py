@@ -3,8 +3,6 @@
 import re
 from pathlib import PurePosixPath
 
-from charset_normalizer import from_bytes
-
 from procedures.importers.bounds import MAX_TEXT_BYTES, size_text
 from procedures.importers.pages import Refusal, Source
 from procedures.importers.readers.markdown import FindPicture
@@ -46,6 +44,8 @@ def refuse_long_text(size: int) -> None:
 
 
 def read_page(data: bytes, name: str, find_picture: FindPicture) -> Source:
+    from charset_normalizer import from_bytes
+
     decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
     text = "" if decoded is None else str(decoded).removeprefix("\ufeff")
     if decoded is None or len(_CONTROL.findall(text[:10_000])) * 50 > len(text[:10_000]):

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from procedures.importers.bounds import MAX_HTML_DEPTH
 from procedures.importers.cleaning.asides import gather_asides
 from procedures.importers.cleaning.characters import tidy_lines
-from procedures.importers.pages import BULLET, Item, Line, Picture, Refusal, Row, Table
+from procedures.importers.pages import BULLET, Item, Line, Picture, Refusal, Row, Table, text_of
 from procedures.importers.readers.markdown import FindPicture, caption_of
 from procedures.importers.results import SourceLine
 
@@ -20,8 +20,13 @@ _LINK_START, _LINK_END = "\x01", "\x02"
 # Some sites add a link in brackets after a title, named for the folder that it leads to.
 _ADDED_LINK = re.compile(rf"\s\s\({_LINK_START}[^{_LINK_END}]{{0,300}}{_LINK_END}\)(?=(\w?))")
 _MOST_COLUMNS = 60
+# A short cell that spans rows names each of them. A long one is only given once.
+_LONGEST_REPEATED = 300
 _TAG = re.compile(r"<(/?)(div|span|table|ul|ol|blockquote|section|center)\b", re.I)
 _TOO_DEEP = f"nests its HTML more than {MAX_HTML_DEPTH} elements deep."
+
+# For each column, the cell that spans down it and the row that it ends before.
+_Spans = dict[int, tuple[list[Item], int]]
 
 
 @dataclass(frozen=True)
@@ -140,26 +145,27 @@ class Flow:
         for caption in (child for child in node.iter() if child.tag == "caption"):
             self.read(caption, style)
         table = Table([], self._number)
-        spanning: dict[int, tuple[list[Item], int]] = {}
+        spanning: _Spans = {}
         for index, nodes in enumerate(rows):
             cells: list[list[Item]] = []
             for cell in (*nodes, None):
                 while spanning.get(len(cells), ([], 0))[1] > index:
                     cells.append(spanning[len(cells)][0])
                 if cell is not None:
-                    content = self._cell(cell, style)
-                    width = min(_whole_number(cell.attributes.get("colspan"), 1), max(_MOST_COLUMNS - len(cells), 1))
-                    for part in (content, *([] for _ in range(width - 1))):
-                        spanning[len(cells)] = (part, index + _whole_number(cell.attributes.get("rowspan"), 1))
-                        cells.append(part)
+                    self._add_cell(cell, style, cells, spanning, index)
             table.rows.append(Row(cells, self._number))
             self._record(" | ".join(table.rows[-1].texts()))
         self.items.append(table)
 
-    def _cell(self, node: LexborNode, style: _Style) -> list[Item]:
+    def _add_cell(self, node: LexborNode, style: _Style, cells: list[list[Item]], spanning: _Spans, row: int) -> None:
         inner = Flow(self.find_picture, links=self.links, fixed_number=self._number)
         inner.read(node, _Style(style.depth + 3))
-        return gather_asides(inner.items)
+        content = gather_asides(inner.items)
+        width, height = (_whole_number(node.attributes.get(name), 1) for name in ("colspan", "rowspan"))
+        for part in (content, *([] for _ in range(min(width, _MOST_COLUMNS - len(cells)) - 1))):
+            if height > 1 and len(cells) < _MOST_COLUMNS:
+                spanning[len(cells)] = (part if len(text_of(part)) < _LONGEST_REPEATED else [], row + height)
+            cells.append(part)
 
 
 def parse_html(text: str) -> LexborHTMLParser:

@@ -10,7 +10,7 @@ _LINE = re.compile(r"[^\r\n]+")
 # PDFium writes this where it has joined a word that was hyphenated at the margin.
 _JOINED_HYPHEN = re.compile("[\ufffe\x02]")
 # With a substituted font, PDFium adds spaces inside words and numbers: "VERI FY", "0 .2 V".
-_FALSE_SPACES = re.compile(r"\d \.\d|[A-Z]I [A-Z]{1,2} |\[ [A-Z]|P0 \d \d|\bI N[A-Z]{3}")
+_FALSE_SPACES = re.compile(r" (?:(?<=\d )\.\d|(?<=[A-Z]I )[A-Z]{1,2} |(?<=\[ )[A-Z]|(?<=P0 )\d \d|(?<=\bI )N[A-Z]{3})")
 _NEW_WORD = re.compile(r"[a-z] [A-Z\d]|\d [A-Za-z]{2}")
 # As a share of the font's size. Letters of one word, however badly spaced, stand closer than this.
 _WORD_GAP = 0.42

@@ -12,9 +12,10 @@ from procedures.importers.readers.markdown import FindPicture
 from procedures.importers.results import SourceLine
 
 _OUR_SETTINGS = {"title", "system", "codes", "symptom", "kind"}
-_HEADING = re.compile(r"(#{1,6}) +(.*)")
+_HEADING = re.compile(r"(#{1,6})\s+(.*)")
 _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*:?")
 _LINE_END = re.compile(r"\r*\n|[\r\x85\u2028\u2029]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _TABLE_TAG = re.compile(r"<(/?)table\b", re.I)
 # A viewer's picture of a whole page, whose caption repeats the page's first lines.
 _PAGE_PICTURE = re.compile(r'^!\[(?=.*\n)[^!]{1,600}?\]\([^\s()]+ "[^"]{1,600}"\)', re.M)
@@ -23,7 +24,7 @@ Numbered = list[tuple[int, str]]
 
 
 def read_text(text: str, title: str, find_picture: FindPicture) -> Source:
-    raw = _LINE_END.split(text)
+    raw = _LINE_END.split(_COLOUR_CODE.sub("", text).replace("\xa0", " "))
     source = Source(title, [SourceLine(number, line) for number, line in enumerate(raw, 1) if line.strip()])
     settings, skipped = markdown.front_matter(raw)
     if "title" in settings and settings.keys() <= _OUR_SETTINGS and _is_procedure(text):
