@@ -66,22 +66,35 @@ def _find_or_add_car(car: Car) -> Car:
     lock_until_commit("change cars")
     name, phone = car.owner.name, car.owner.phone
     known = _holder_of_vin(car)
-    if known and known.owner.name.casefold() != name.casefold():
+    if known and (known.owner.name.casefold() != name.casefold() or _are_different_vehicles(known, car)):
         raise CarOnFile(known)
     if not known and car.plate:
         same_plate = Car.objects.filter(plate=car.plate, owner__name__iexact=name, vehicle=car.vehicle)
+        if car.vehicle is None:
+            same_plate = same_plate.filter(description__iexact=car.description)
         known = (same_plate.filter(vin="") if car.vin else same_plate).first()
     if known:
-        # The reading was typed in the unit that the form showed.
-        known.vin, known.plate = known.vin or car.vin, car.plate or known.plate
-        known.distance_unit = car.distance_unit
-        known.save()
+        _bring_up_to_date(known, car)
         return known
     # A name alone is not enough to call two customers the same person.
     regular = Customer.objects.filter(name__iexact=name, phone=phone).first() if phone else None
     car.owner = regular or Customer.objects.create(name=name, phone=phone)
     car.save()
     return car
+
+
+def _are_different_vehicles(one: Car, other: Car) -> bool:
+    """Taking either on trust could open the wrong manual."""
+    return bool(one.vehicle and other.vehicle and one.vehicle != other.vehicle)
+
+
+def _bring_up_to_date(known: Car, typed: Car) -> None:
+    known.vin, known.vehicle = known.vin or typed.vin, known.vehicle or typed.vehicle
+    known.plate, known.owner.phone = typed.plate or known.plate, typed.owner.phone or known.owner.phone
+    # The reading was typed in the unit that the form showed.
+    known.distance_unit = typed.distance_unit
+    known.owner.save()
+    known.save()
 
 
 def _holder_of_vin(car: Car) -> Car | None:

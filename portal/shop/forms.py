@@ -11,6 +11,7 @@ from portal.shop.models import Car, Customer, DistanceUnit, Shop
 from procedures.models import VehicleModel
 
 HIGHEST_ODOMETER = 9_999_999
+VIN_LENGTH = 17
 
 
 class CapitalsField(forms.CharField):
@@ -26,16 +27,17 @@ class OdometerField(forms.IntegerField):
 
     def to_python(self, value: Any) -> int | None:
         text = str(value if value is not None else "").strip()
-        if re.fullmatch(r"\d{1,3}(?:[,.'’\s]\d{3})+|\d{1,2}(?:,\d\d)+,\d{3}", text):
-            text = re.sub(r"\D", "", text)
-        return super().to_python(text)
+        if not re.fullmatch(r"\d*|\d{1,3}([,.'’\s])\d{3}(?:\1\d{3})*|\d{1,2}(?:,\d\d)+,\d{3}", text):
+            raise forms.ValidationError(self.error_messages["invalid"], code="invalid")
+        return super().to_python(re.sub(r"\D", "", text))
 
 
 class ShopForm(forms.ModelForm[Shop]):
     time_zone = forms.ChoiceField(
-        choices=lambda: [(zone, zone.replace("_", " ")) for zone in sorted(available_timezones() - {"localtime"})]
+        choices=lambda: [(zone, zone.replace("_", " ")) for zone in sorted(available_timezones() - {"localtime"})],
+        initial="UTC",
     )
-    currency = CapitalsField(max_length=3)
+    currency = CapitalsField(max_length=3, initial="USD")
 
     class Meta:
         model = Shop
@@ -62,7 +64,10 @@ class CarForm(forms.Form):
         self.fields["vehicle"].queryset = VehicleModel.objects.filter(offered)  # type: ignore[attr-defined]
 
     def clean_vin(self) -> str:
-        return str(self.cleaned_data["vin"]).replace(" ", "")
+        typed = str(self.cleaned_data["vin"]).replace(" ", "")
+        # A dash is part of a Japanese frame number, but never of a VIN.
+        bare = typed.replace("-", "")
+        return bare if len(bare) == VIN_LENGTH else typed
 
     def clean(self) -> None:
         if not (self.cleaned_data.get("vehicle") or self.cleaned_data.get("description") or self.errors.get("vehicle")):
@@ -91,4 +96,6 @@ class VisitForm(forms.Form):
             self.fields["shop"].widget = forms.HiddenInput()
 
     def visit(self) -> Visit:
-        return Visit(**self.cleaned_data)
+        # A browser may keep the key when someone goes back and types in the next car. That is no double tap.
+        typed = sorted((name, value) for name, value in self.data.items() if name != "csrfmiddlewaretoken")
+        return Visit(**self.cleaned_data | {"key": uuid.uuid5(self.cleaned_data["key"], repr(typed))})

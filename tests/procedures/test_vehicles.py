@@ -1,0 +1,31 @@
+import pytest
+
+from procedures.refusals import Refused
+from procedures.vehicles import read_vehicle_name
+from tests import build
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("2003 Pontiac Vibe", (2003, "Pontiac", "Vibe")),
+        (" Pontiac  Vibe, 2003", (2003, "Pontiac", "Vibe")),
+        ("Peugeot 2008", (None, "Peugeot", "2008")),
+        ("2015 Peugeot 2008", (2015, "Peugeot", "2008")),
+        ("2010 Land Rover Defender 110", (2010, "Land Rover", "Defender 110")),
+        ("2010 Mercedes-Benz C300", (2010, "Mercedes-Benz", "C300")),
+    ],
+)
+def test_a_vehicles_name_gives_its_year_make_and_model(typed, read):
+    vehicle = read_vehicle_name(typed)
+    assert (vehicle.year, vehicle.make, vehicle.model) == read
+
+
+@pytest.mark.parametrize("typed", ["", "2003", "Vibe", "2003-2008 Pontiac Vibe", "Acme " + "x" * 121, "Acme \udcff1"])
+def test_a_name_that_is_not_one_vehicle_is_refused(typed):
+    with pytest.raises(Refused, match="2003 Pontiac Vibe"):
+        read_vehicle_name(typed)
+
+
+def test_case_and_punctuation_do_not_tell_vehicles_apart_but_the_year_does(db):
+    assert build.vehicle("2004 Acme X-Run") == build.vehicle("ACME x run 2004") != build.vehicle("2005 Acme X-Run")
