@@ -45,9 +45,13 @@ def _import(path: Path, arguments: Namespace, batch: uuid.UUID) -> None:
         print(f"{name} was imported before, so nothing changed.")
         return
     _finish(job)
+    if job.status in (job.Status.FAILED, job.Status.CANCELLED):
+        raise _stopped(job)
     if arguments.publish:
         request_publication(job, None)
         _finish(job)
+        if job.status != job.Status.PUBLISHED:
+            raise _stopped(job)
     _summarise(job)
 
 
@@ -71,8 +75,10 @@ def _finish(job: "Import") -> None:
         raise
     finally:
         meter.close()
-    if job.failure or job.status == job.Status.CANCELLED:
-        raise Refused("failed", job.failure or f"{job.name} was cancelled in the portal.")
+
+
+def _stopped(job: "Import") -> Refused:
+    return Refused("failed", job.failure or f"{job.name} was cancelled in the portal.")
 
 
 class _Meter:

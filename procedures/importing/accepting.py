@@ -35,11 +35,19 @@ def publish_import(job: Import, progress: Progress) -> None:
             candidate.procedure = candidate.procedure or Procedure(
                 manual=manual, position=first_position + candidate.position, import_key=candidate.title_key
             )
+            if candidate.outcome == Candidate.Outcome.UPDATED and _is_from_a_later_file(candidate.procedure, job):
+                candidate.outcome = Candidate.Outcome.CONFLICT
             if candidate.outcome in (Candidate.Outcome.NEW, Candidate.Outcome.UPDATED):
                 publications.append(Publication(candidate.procedure, candidate.markdown, origin=candidate))
         publish(publications, reason=f"Imported from {job.name}", author=job.published_by)
         Candidate.objects.bulk_update(candidates, ["outcome", "procedure"])
     move_on(job, Import.Status.PUBLISHED)
+
+
+def _is_from_a_later_file(procedure: Procedure, job: Import) -> bool:
+    """A file that was left in review must not quietly bring back a figure that a later one corrected."""
+    origin = procedure.live.origin if procedure.live else None
+    return origin is not None and origin.source_id > job.pk
 
 
 @transaction.atomic

@@ -10,8 +10,10 @@ from django.db import IntegrityError, transaction
 from django.db.models import ProtectedError
 
 from procedures.access import User
+from procedures.core.syntax import one_line
 from procedures.importers.bounds import MAX_UPLOAD_BYTES
-from procedures.models import Import, Manual
+from procedures.locks import lock_until_commit
+from procedures.models import Figure, Import, Manual
 from procedures.refusals import Refused
 from procedures.vehicles import read_vehicle_name
 
@@ -46,20 +48,28 @@ def receive_file(
         sha256=digest.hexdigest(),
         size=file.size,
         batch=batch,
-        vehicle_name=vehicle_name,
+        vehicle_name=one_line(vehicle_name)[:200],
         vehicle_key=vehicle_key,
         manual_title=manual_title[:200],
         created_by=user,
     )
-    job.original.save(f"imports/{job.folder}/original", file, save=False)
+    try:
+        job.original.save(f"{_folder(job)}/original", file, save=False)
+    except OSError as error:
+        job.status, job.failure = Import.Status.FAILED, storage_failure(job, error)
+        remove_files(job)
     try:
         with transaction.atomic():
             job.save()
     except IntegrityError:
         # A double tap sent the file twice at once.
-        job.original.delete(save=False)
+        remove_files(job)
         return same.get(), False
     return job, True
+
+
+def storage_failure(job: Import, error: OSError) -> str:
+    return f"{job.name} could not be stored: {error.strerror or error}."
 
 
 def cancel_import(job: Import) -> None:
@@ -74,14 +84,15 @@ def cancel_import(job: Import) -> None:
             return
         Import.objects.filter(pk=job.pk).update(status=Import.Status.CANCELLED, manual=None)
         job.candidates.all().delete()
-        # A manual that lives on keeps the pictures: another import of it may show the same ones.
-        pictures_in_use = job.manual is not None and not _remove_if_unused(job.manual)
-    if not pictures_in_use:
-        remove_pictures(job)
-    remove_original(job)
+        is_removed = job.manual is not None and _remove_if_unused(job.manual)
+    # Imports discarded earlier may have left pictures that only this manual showed.
+    for discarded in Import.objects.filter(status=Import.Status.CANCELLED) if is_removed else [job]:
+        remove_files(discarded)
 
 
 def _remove_if_unused(manual: Manual) -> bool:
+    # A file that is being read at this moment may be about to join this manual.
+    lock_until_commit("add a manual")
     if manual.procedures.exists() or manual.imports.exists():
         return False
     vehicles = list(manual.vehicles.all())
@@ -93,20 +104,18 @@ def _remove_if_unused(manual: Manual) -> bool:
     return True
 
 
-def remove_original(job: Import) -> None:
-    job.original.delete(save=False)
+def remove_files(job: Import) -> None:
+    """All but the pictures that a manual holds, which another import of it may show."""
     Import.objects.filter(pk=job.pk).update(original="")
-    _remove_folder(f"imports/{job.folder}")
-
-
-def remove_pictures(job: Import) -> None:
-    with suppress(FileNotFoundError):
-        for name in default_storage.listdir(job.picture_folder)[1]:
-            default_storage.delete(f"{job.picture_folder}/{name}")
-    _remove_folder(job.picture_folder)
-
-
-def _remove_folder(name: str) -> None:
-    """Only an empty folder goes."""
+    unused = {f"{_folder(job)}/original"}
     with suppress(OSError):
-        default_storage.delete(name)
+        unused |= {f"{job.picture_folder}/{name}" for name in default_storage.listdir(job.picture_folder)[1]}
+        unused -= set(Figure.objects.filter(file__startswith=job.picture_folder).values_list("file", flat=True))
+    # A folder goes only if it is empty.
+    for name in (*unused, job.picture_folder, _folder(job)):
+        with suppress(OSError):
+            default_storage.delete(name)
+
+
+def _folder(job: Import) -> str:
+    return f"imports/{job.folder}"

@@ -9,7 +9,7 @@ from django.db.models import F
 from procedures.importers.results import UnreadableFile
 from procedures.importing.accepting import publish_import
 from procedures.importing.reading import read_import
-from procedures.importing.receiving import remove_original, remove_pictures
+from procedures.importing.receiving import remove_files, storage_failure
 from procedures.importing.status import Cancelled, Progress, move_on, reporting
 from procedures.locks import try_lock
 from procedures.models import Import
@@ -51,7 +51,7 @@ def _attempt(job: Import, watch: Progress | None) -> None:
         # The database went away. The import stays queued for when it is back.
         raise
     except OSError as error:
-        _fail(job, f"{job.name} could not be stored: {error.strerror or error}.")
+        _fail(job, storage_failure(job, error))
     except Exception:
         logger.exception("Import %s failed", job.pk)
         _fail(job, f"Baybook met a fault of its own in {job.name}. The server's log has the details.")
@@ -63,5 +63,4 @@ def _fail(job: Import, message: str) -> None:
     with suppress(Cancelled):
         move_on(job, Import.Status.FAILED if was_reading else Import.Status.READY, failure=message)
     if was_reading:
-        remove_pictures(job)
-        remove_original(job)
+        remove_files(job)

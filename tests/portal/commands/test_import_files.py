@@ -1,0 +1,101 @@
+import json
+from contextlib import nullcontext
+
+import pytest
+
+from portal.cli import main
+from procedures.models import Import, Procedure
+from tests import build
+from tests.procedures.importing.manuals import HORN
+from tests.serving import BAYBOOK, run
+
+BAD_FILES = {"empty.txt": b"", "cut.pdf": b"%PDF-1.4\n1 0 obj", "absent.txt": None}
+
+
+@pytest.fixture
+def baybook(transactional_db, uploads, tmp_path, monkeypatch, capsys):
+    """Runs the command in this process, on the test database. Gives its status and all that it printed."""
+    monkeypatch.setattr("portal.commands.site.opened", nullcontext)
+    monkeypatch.chdir(tmp_path)
+    for name, content in {"horn.txt": HORN.encode(), **BAD_FILES}.items():
+        if content is not None:
+            (tmp_path / name).write_bytes(content)
+
+    def command(*arguments):
+        monkeypatch.setattr("sys.argv", ["baybook", *arguments])
+        try:
+            main()
+        except SystemExit as stop:
+            return 1 if isinstance(stop.code, str) else stop.code, "".join((*capsys.readouterr(), str(stop.code)))
+        return 0, "".join(capsys.readouterr())
+
+    return command
+
+
+@pytest.fixture
+def load(baybook):
+    return lambda *arguments: baybook("import", "--vehicle", build.VEHICLE, *arguments)
+
+
+def test_an_import_shows_progress_and_succeeds_despite_findings(load):
+    status, printed = load("horn.txt")
+    assert (status, Procedure.objects.count()) == (0, 0)
+    for expected in ("Reading horn.txt: ", "Defects found in the manual: 1", "Not published yet"):
+        assert expected in printed
+
+
+def test_publish_takes_up_an_earlier_import_and_a_third_time_changes_nothing(load):
+    load("horn.txt")
+    assert "imported, unchecked" in load("horn.txt", "--publish")[1]
+    assert load("horn.txt", "--publish") == (0, "horn.txt was imported before, so nothing changed.\n")
+    assert Procedure.objects.get().live.number == 1
+
+
+def test_a_publication_that_failed_can_be_tried_again(load, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("procedures.importing.worker.publish_import", lambda *_: 1 / 0)
+        assert load("horn.txt", "--publish")[0] == 1
+    assert load("horn.txt", "--publish")[0] == 0
+    assert Procedure.objects.count() == 1
+
+
+def test_a_publication_cancelled_in_the_portal_is_not_a_success(load, monkeypatch):
+    monkeypatch.setattr("procedures.importing.worker.publish_import", lambda *_: Import.objects.update(status="ready"))
+    status, printed = load("horn.txt", "--publish")
+    assert status == 1
+    assert "cancelled" in printed
+
+
+def test_ctrl_c_cancels_the_import(load, monkeypatch, uploads):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("procedures.importing.worker.read_import", interrupt)
+    assert load("horn.txt")[0] == 130
+    assert (Import.objects.get().status, list(uploads.glob("imports/*"))) == ("cancelled", [])
+
+
+@pytest.mark.parametrize("name", BAD_FILES)
+def test_a_bad_file_is_named_and_fails_both_commands(baybook, load, name):
+    for status, printed in (load(name), baybook("inspect", name)):
+        assert status == 1
+        assert f"baybook: {name}" in printed
+
+
+def test_a_bad_file_does_not_stop_the_others(load):
+    status, printed = load("cut.pdf", "horn.txt", "--publish")
+    assert (status, Procedure.objects.count()) == (1, 1)
+    assert "1 of 2 files were not imported" in printed
+
+
+def test_a_file_that_names_no_vehicle_needs_one(baybook):
+    status, printed = baybook("import", "horn.txt")
+    assert status == 1
+    assert "Say which vehicle" in printed
+
+
+def test_inspect_needs_no_database_and_writes_no_data(tmp_path):
+    (tmp_path / "horn.txt").write_text(HORN)
+    done = run(tmp_path / "data", BAYBOOK, "inspect", "horn.txt", "--json", DATABASE_URL="nonsense")
+    assert [procedure["title"] for procedure in json.loads(done.stdout)["procedures"]] == ["Horn Silent"]
+    assert (done.returncode, (tmp_path / "data").exists()) == (0, False)
