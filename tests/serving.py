@@ -63,3 +63,9 @@ def serving(data, *flags, port=None, **variables):
     finally:
         process.terminate()
         process.wait(60)
+
+
+def run(data, *command, **variables):
+    """Run a command to its end on the data in `data`."""
+    environment = os.environ | {"BAYBOOK_DATA": str(data)} | variables
+    return subprocess.run(command, env=environment, capture_output=True, text=True, cwd=data.parent, timeout=300)

@@ -30,9 +30,9 @@ def import_worker() -> None:
     _leave_with_parent()
     # Ctrl-C reaches the whole group. The parent decides when this one stops.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Answers at the bay come before a large import.
-    os.nice(10)
     django.setup()
     from portal.commands.worker import work_forever
 
+    # Answers at the bay come before a large import.
+    os.nice(10)
     work_forever()

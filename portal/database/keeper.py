@@ -1,18 +1,16 @@
 """Stops a private cluster whose last user was killed, and so could not stop it itself."""
 
 import sys
+import time
 from pathlib import Path
 
-from portal.database import locks
 from portal.database.cluster import Cluster
 
 
 def keep(cluster: Cluster) -> None:
-    while True:
-        with locks.exclusively(cluster.users_lock):
-            pass
-        if cluster.stop_if_unused():
-            return
+    # Not by waiting on the users' lock: the last user would take us for another, and leave before the server stopped.
+    while not cluster.stop_if_unused():
+        time.sleep(1)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,41 @@
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+from portal.database.cluster import Cluster
+from tests import build
+from tests.serving import BAYBOOK, Portal, free_port, run, wait_until
+
+MANAGE = (sys.executable, Path(__file__).parents[3] / "manage.py")
+LIST_USERS = "from portal.accounts.models import User; print(*User.objects.values_list('username', 'role'))"
+
+
+def test_check_passes_on_a_new_data_folder(data):
+    assert "no issues" in run(data, *MANAGE, "check").stdout
+
+
+def test_createsuperuser_makes_an_admin_and_the_demo_keeps_its_own_people(tmp_path, postgres_programs):
+    data = tmp_path / "data"
+    run(data, *MANAGE, "migrate")
+    run(data, *MANAGE, "createsuperuser", "--noinput", "--username", "ada", DJANGO_SUPERUSER_PASSWORD=build.PASSWORD)
+    # Any command with --demo stocks the demo, even one that then fails.
+    run(data, BAYBOOK, "import", "--demo", "absent.txt")
+    shop, demo = (run(data, *MANAGE, "shell", "-v0", "-c", LIST_USERS, *flag).stdout for flag in ([], ["--demo"]))
+    assert shop == "('ada', 'admin')\n"
+    assert "technician" in demo
+    assert "ada" not in demo
+
+
+def test_runserver_serves_pages_and_static_files_and_ctrl_c_stops_the_database(data, tmp_path):
+    port, variables = free_port(), os.environ | {"BAYBOOK_DATA": str(data)}
+    process = subprocess.Popen([*MANAGE, "runserver", str(port)], env=variables, start_new_session=True)
+    portal = Portal(process, port, log=None)
+    try:
+        wait_until(lambda: process.poll() is not None or portal.status_of("/healthz") == 200)
+        assert portal.status_of("/static/css/baybook.css") == 200
+    finally:
+        os.killpg(process.pid, signal.SIGINT)
+        process.wait(60)
+    assert wait_until(lambda: Cluster(data.resolve() / "postgres", data).postmaster() is None)

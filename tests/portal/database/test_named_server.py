@@ -1,0 +1,33 @@
+from urllib.parse import quote
+
+import psycopg
+import pytest
+from django.db import connection
+
+from portal import database
+from portal.environment import CannotStart
+
+
+@pytest.fixture
+def name_server(db, monkeypatch, tmp_path):
+    """Points DATABASE_URL at the tests' own cluster, as if it were somebody's server."""
+    socket = quote(connection.settings_dict["HOST"], safe="")
+    monkeypatch.setenv("BAYBOOK_DATA", str(tmp_path))
+    return lambda name: monkeypatch.setenv("DATABASE_URL", f"postgres://baybook:hunter2@{socket}:5432/{name}")
+
+
+@pytest.mark.parametrize(("demo", "expected"), [("", "baybook"), ("1", "baybook_demo")])
+def test_database_url_is_used_with_a_database_apart_for_the_demo(name_server, monkeypatch, tmp_path, demo, expected):
+    name_server("baybook")
+    monkeypatch.setenv("BAYBOOK_DEMO", demo)
+    with database.running(), psycopg.connect(**database.connection_parameters()) as link:
+        assert link.execute("SELECT current_database()").fetchone() == (expected,)
+    assert not list(tmp_path.rglob("postgres*"))
+
+
+@pytest.mark.parametrize(("name", "message"), [("absent", '"absent" does not exist'), ("", "must look like")])
+def test_a_wrong_url_is_explained_without_its_password(name_server, name, message):
+    name_server(name)
+    with pytest.raises(CannotStart, match=message) as refusal, database.running():
+        pass
+    assert "hunter2" not in str(refusal.value)
