@@ -59,6 +59,8 @@ def split_articles(source: Source) -> list[Article]:
             is_provisional = item.rank == "chapter"
             if is_provisional:
                 system, variant = readable(item.text), item.variant
+            if item.system is not None:
+                system = readable(item.system) or source.system
             title = readable(item.text)
             if is_section_name(title) and system and not is_provisional:
                 title = f"{system}: {title}"

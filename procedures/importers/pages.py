@@ -42,6 +42,8 @@ class Heading:
     rank: Literal["chapter", "article", "section"]
     # What a page header says the chapter applies to, such as an engine.
     variant: str = ""
+    # Given where markup shows what the heading stands under. Otherwise that is the last chapter.
+    system: str | None = None
 
 
 @dataclass(slots=True)

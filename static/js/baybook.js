@@ -37,10 +37,57 @@ document.addEventListener("submit", (event) => {
   if (busy && event.submitter) event.submitter.textContent = busy;
 });
 
+function zoom(link) {
+  const dialog = document.body.appendChild(document.createElement("dialog"));
+  dialog.className = "zoom";
+  dialog.ariaLabel = "Figure";
+  dialog.innerHTML = `<form method="dialog" class="actions"><button type="button" data-by="-1" aria-label="Zoom out">−</button>
+    <button type="button" data-by="1" aria-label="Zoom in">+</button><button class="aside">Close</button></form><div tabindex="0"><img></div>`;
+  const picture = dialog.querySelector("img"), frame = picture.parentElement, shown = link.querySelector("img");
+  picture.src = link.href;
+  picture.alt = shown.alt;
+  dialog.showModal();
+  const fitted = Math.min(frame.clientWidth, (frame.clientHeight * shown.clientWidth) / (shown.clientHeight || 1));
+  let level = 0;
+  const resize = () => {
+    const middle = [(frame.scrollLeft + frame.clientWidth / 2) / frame.scrollWidth, (frame.scrollTop + frame.clientHeight / 2) / frame.scrollHeight];
+    picture.style.width = `${fitted * 1.5 ** level}px`;
+    frame.scrollTo(middle[0] * frame.scrollWidth - frame.clientWidth / 2, middle[1] * frame.scrollHeight - frame.clientHeight / 2);
+  };
+  resize();
+  dialog.addEventListener("click", (event) => {
+    if (!event.target.dataset.by) return;
+    level = Math.min(5, Math.max(0, level + Number(event.target.dataset.by)));
+    resize();
+  });
+  dialog.addEventListener("close", () => dialog.remove());
+}
+
+const closeSuggestions = () => document.getElementById("suggestions")?.replaceChildren();
+
 document.addEventListener("click", (event) => {
   for (const menu of document.querySelectorAll(".menu[open]")) {
     if (!menu.contains(event.target)) menu.open = false;
   }
+  // A result on this same page only scrolls to its step, so nothing else would close the list.
+  if (!event.target.closest(".search") || event.target.closest("a")) setTimeout(closeSuggestions);
+  if (event.target.closest("[data-print]")) window.print();
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !window.confirm(question)) event.preventDefault();
+  const figure = event.target.closest("[data-zoom]");
+  if (figure) {
+    event.preventDefault();
+    zoom(figure);
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") closeSuggestions();
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step || !event.target.closest(".search")) return;
+  const stops = [...document.querySelectorAll(".search input[type=search], #suggestions .rows a")];
+  stops[stops.indexOf(event.target) + step]?.focus();
+  event.preventDefault();
 });
 
 const zones = document.querySelector("[data-guess-time-zone] select[name$=time_zone]");

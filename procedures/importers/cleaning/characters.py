@@ -16,7 +16,7 @@ _UNUSUAL = re.compile("[" + "".join(map(chr, _TRANSLATION)) + "]")
 # "(cid:122)" is what some PDF converters write for a glyph that they cannot name.
 _LOST_GLYPH = re.compile(r"\(cid:\d+\)")
 _BULLET = re.compile(r"[•●■▪◦○·・\uf0b7\uf06c\uf0a7] ?|[-*+^–] (?=\D)|[-*] (?=\d)")
-_SPACE_BEFORE_STOP = re.compile(r" (?=[.,](?: |$))")
+_SPACE_BEFORE_STOP = re.compile(r" (?=[.,](?: |$)|(?<=\w )\))")
 _TIGHT_NUMBER = re.compile(r"(\d{1,3}) ?([.)])(?=[A-Z][A-Za-z/ ])")
 
 

@@ -20,7 +20,7 @@ _EDGE_LINES = 2
 def drop_furniture(items: list[Item], dropped: set[int]) -> list[Item]:
     kept: list[Item] = []
     titles: list[str] = []
-    for item in items:
+    for item in _with_whole_credits(items, dropped):
         if isinstance(item, Line):
             # A table's title is often printed again under it.
             is_caption = bool(kept) and isinstance(kept[-1], Table) and item.text in titles
@@ -35,6 +35,23 @@ def drop_furniture(items: list[Item], dropped: set[int]) -> list[Item]:
             titles = [*titles[-2:], kept[-1].text]
         kept.append(item)
     return kept
+
+
+def _with_whole_credits(items: list[Item], dropped: set[int]) -> list[Item]:
+    """The tail of a credit that was wrapped would pass for a heading, being in capitals."""
+    lines = (item.text for item in items if isinstance(item, Line) and "Courtesy" in item.text)
+    credits = {credit[0] for text in lines if (credit := _CREDIT.search(f" {text}"))}
+    whole: list[Item] = []
+    for item in items:
+        last = whole[-1] if whole else None
+        if isinstance(last, Line) and isinstance(item, Line) and "Courtesy" in last.text[-60:]:
+            credit = _CREDIT.search(f" {last.text} {item.text}")
+            if credit and credit[0] in credits:
+                last.text = f"{last.text} {item.text}"
+                dropped.add(item.number)
+                continue
+        whole.append(item)
+    return whole
 
 
 def drop_page_edges(items: list[Item], dropped: set[int]) -> list[Item]:

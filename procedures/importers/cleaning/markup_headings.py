@@ -14,22 +14,34 @@ from procedures.importers.vocabulary import (
 def rank_markup_headings(items: list[Item], *, one_article: bool) -> list[Item]:
     """With `one_article`, only another top heading or a trouble code's title starts a second."""
     ranked: list[Item] = []
-    article_level, article_title, has_body = 0, "", False
-    for index, item in enumerate(items):
+    # The chapters and the article that are open, outermost first.
+    path: list[Line] = []
+    has_body = in_section = False
+    for item, following in zip(items, [*items[1:], None], strict=False):
         if not isinstance(item, Line) or not item.level or STEP_TITLE.match(item.text) or item.text.startswith("Q. "):
-            has_body = has_body or not (ranked and isinstance(ranked[-1], Heading) and ranked[-1].rank == "section")
+            has_body = has_body or not in_section
             ranked.append(item)
             continue
         title = without_outline_number(item.text)
-        is_deeper = 0 < article_level < item.level
-        holds_it = one_article or is_code_title(article_title) or (has_body and article_level > 1)
-        is_new_tree = is_tree_title(title) and not ONLY_CODES.fullmatch(title) and not is_code_title(article_title)
-        if is_deeper and (is_section_name(title) or (holds_it and not is_new_tree)):
+        if path and _is_section_of(path[-1], item, holds_all=one_article or (has_body and path[-1].level > 1)):
             ranked.append(Heading(title, item.number, "section"))
+            in_section = True
             continue
-        following = items[index + 1] if index + 1 < len(items) else None
-        has_child = isinstance(following, Line) and following.level > item.level and not one_article
-        is_chapter = has_child and isinstance(following, Line) and not is_section_name(following.text)
-        ranked.append(Heading(title, item.number, "chapter" if is_chapter else "article"))
-        article_level, article_title, has_body = item.level, title, False
+        path = [*(parent for parent in path if parent.level < item.level), item]
+        # A top heading usually names the whole manual, so one below it is a better name for the system.
+        parents = [parent for parent in path[:-1] if parent.level > 1] or path[:-1]
+        system = without_outline_number(parents[0].text) if parents and not one_article else ""
+        has_child = isinstance(following, Line) and following.level > item.level and not is_section_name(following.text)
+        ranked.append(
+            Heading(title, item.number, "chapter" if has_child and not one_article else "article", system=system)
+        )
+        has_body = in_section = False
     return ranked
+
+
+def _is_section_of(article: Line, heading: Line, *, holds_all: bool) -> bool:
+    if heading.level <= article.level:
+        return False
+    title = without_outline_number(heading.text)
+    is_new_tree = is_tree_title(title) and not ONLY_CODES.fullmatch(title)
+    return is_section_name(title) or is_code_title(article.text) or (holds_all and not is_new_tree)

@@ -25,6 +25,7 @@ _HANGING = re.compile(r"(?:,|, ?[\"“]|\b(?:the|to|and|or|of|an|with|for|than|b
 _OWN_LINE = re.compile(
     r"If |Q\. |>>|: |\*\d|\d{1,3} [A-Z][a-z]{2}|[A-Z]{1,2}\d{1,2} [A-Z]{3}|(?:Is|Are|Does|Do|Did|Was|Has|Have|Can) "
 )
+_ORDER = re.compile(r"(?:Refer to|Go to|Replace|Repair|Inspect|Fill|Test) (?:the|as|or|for|[Ss]tep|(?<=to ))")
 _BARE_MARKER = re.compile(r"\d{1,3}[.)]|•")
 _TITLED_STEP = re.compile(r"(?:\d{1,3}\.|[A-Z]{1,2}\d{1,2}) [^a-z]{20,}")
 _RUN_IN_HEADING = re.compile(
@@ -105,6 +106,8 @@ def _fills_its_line(paragraph: str, piece: str, text: str) -> bool:
         return False
     if re.match(r"(?:Is|Are|Does|Did|Was|Were|Has|Have|Can) ", paragraph):
         return True
+    if _ORDER.match(text):
+        return False
     if len(text) < FULL_LINE - 8 and not re.search(r"[.:?]", text):
         return False
     is_row = (piece[-1] == ")" and text[-1] == ")") or text.isdigit() or paragraph.startswith(": ")

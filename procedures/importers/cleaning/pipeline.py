@@ -13,8 +13,9 @@ from procedures.importers.cleaning.placement import mark_strays, place_by_height
 from procedures.importers.cleaning.print_headings import find_print_headings, mark_print_structure
 from procedures.importers.cleaning.running_heads import has_running_heads, read_running_heads
 from procedures.importers.cleaning.words import count_words, mend_words
-from procedures.importers.pages import Item, Line
+from procedures.importers.pages import Heading, Item, Line, Table
 
+_FLOWING = re.compile(r"Circuit/System |(?:Removal|Installation) Procedure$|Q\. ")
 _PRINTED_TREE = re.compile(r"(?:YES|NO|OK|NG) ?>>|STEP INSPECTION|.*INFOID:\d")
 
 
@@ -47,4 +48,12 @@ def _clean_print(items: list[Item], dropped: set[int], *, has_positions: bool) -
     items = join_lines(unglue(mark_print_structure(items, dropped)), wrapped=True, words=words)
     if not has_positions:
         mark_strays(items)
-    return find_print_headings(gather_asides(items))
+    items = gather_asides(items)
+    return find_headings(items) if _is_headed_like_text(items) else find_print_headings(items)
+
+
+def _is_headed_like_text(items: list[Item]) -> bool:
+    """Whether this is a layout whose headings are plain lines, which was only wrapped when it was printed."""
+    if any(isinstance(item, Heading) or (isinstance(item, Line) and item.level) for item in items):
+        return False
+    return any(isinstance(item, Table) or (isinstance(item, Line) and _FLOWING.match(item.text)) for item in items)

@@ -25,6 +25,7 @@ _PARAGRAPH_TITLE = re.compile(
     r"(?P<number>\d{1,2}-\d{1,3}(?:\.\d)?)\. (?P<title>[^a-z]{4,}?)(?: ?\((?i:cont.{1,6})\))?"
 )
 _LETTERED_TASK = re.compile(r"[a-z]{1,2}\. (?P<title>[^.:]{3,70})")
+_TWO_WORDS = re.compile(r"\b[A-Z]{3,}\b.* [A-Z]{3,}\b")
 _STEP_TABLE_HEAD = re.compile(r"STEP INSPECTION(?: RESULTS?)? ACTION|Test Step Result ?/ ?Action to Take", re.I)
 _CHAPTER, _TOPIC = 1, 2
 
@@ -97,7 +98,11 @@ class _Outline:
         if not _heads_something(items, index, line.text) or interrupts_steps(items, index):
             return None
         is_within = self.is_keyed or is_tree_title(self.article) or is_section_name(line.text)
-        is_major = " " in line.text and is_capitals(line.text) and (starts_steps(items, index) or not self.chapter.text)
+        is_major = (
+            _TWO_WORDS.search(line.text)
+            and is_capitals(line.text)
+            and (starts_steps(items, index) or not self.chapter.text)
+        )
         return self._article(line) if is_major and not is_within else Heading(line.text, line.number, "section")
 
     def open_chapter(self, chapter: Heading) -> Heading:

@@ -118,14 +118,18 @@ def _figures(page: pypdfium2.PdfPage, number: int, hooks: Hooks) -> Iterator[Pic
             width, height = image.get_px_size()
             if min(right - left, top - bottom) < _SMALLEST_FIGURE or width * height > MAX_PICTURE_PIXELS:
                 continue
-            with closing(image.get_bitmap(render=False)) as bitmap:
-                is_photo = "DCTDecode" in image.get_filters()
-                data = encoded(bitmap.to_pil().convert("RGB"), "JPEG") if is_photo else encoded(bitmap.to_pil(), "PNG")
+            is_photo = "DCTDecode" in image.get_filters()
+            data = _figure_data(image, is_photo)
         except (pypdfium2.PdfiumError, OSError):
             yield Picture(f"Figure on page {number}", 0, page=number)
         else:
             name = hooks.keep_picture(data, ".jpg" if is_photo else ".png") if hooks.keep_picture else ""
             yield Picture(f"Figure on page {number}", 0, name, number, page.get_height() - top)
+
+
+def _figure_data(image: pypdfium2.PdfImage, is_photo: bool) -> bytes:
+    picture = image.get_bitmap(render=False).to_pil()
+    return encoded(picture.convert("RGB"), "JPEG") if is_photo else encoded(picture, "PNG")
 
 
 def _scan(

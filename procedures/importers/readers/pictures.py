@@ -51,5 +51,6 @@ def keep_embedded(address: str, hooks: Hooks) -> str:
 
 def encoded(image: "Image", kind: str) -> bytes:
     buffer = io.BytesIO()
-    image.save(buffer, kind)
+    # Harder compression takes several times as long, for a manual with thousands of figures.
+    image.save(buffer, kind, compress_level=1)
     return buffer.getvalue()

@@ -1,6 +1,7 @@
 import base64
 import io
 import shutil
+import textwrap
 
 import pytest
 from PIL import Image
@@ -10,8 +11,16 @@ from procedures.core.plain import document_text, step_text
 from procedures.importers.readers.pdf import render_page
 from procedures.importers.report import as_json, as_text
 from procedures.importers.results import UnreadableFile
-from tests.procedures.importers.making import blocks, found, only, pdf, png, titles, web_page, zipped
-from tests.procedures.importers.samples import FAILING_IFS, PAGES, PRINTED_PAGES, RUNNING_SEQUENCE, STEP_TABLE, TEXTS
+from tests.procedures.importers.making import blocks, exits, found, only, pdf, png, titles, web_page, zipped
+from tests.procedures.importers.samples import (
+    FAILING_IFS,
+    NESTED_IFS,
+    PAGES,
+    PRINTED_PAGES,
+    RUNNING_SEQUENCE,
+    STEP_TABLE,
+    TEXTS,
+)
 
 OUR_OWN = "---\ntitle:  Horn\n---\n## Step 1. Press it\r\nQuestion: Loud?\n- Yes: finish\n- No: go to [[Relay]]\n"
 
@@ -30,6 +39,13 @@ def markdown(manual):
 @pytest.mark.parametrize(("encoding", "ending"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", " \r")])
 def test_encodings_and_line_endings_give_the_same_result(imported, sample, encoding, ending):
     assert markdown(imported(sample.replace("\n", ending).encode(encoding))) == markdown(imported(sample))
+
+
+def test_wrapping_at_a_margin_gives_the_same_trees(imported):
+    prose = "The mat is a single loop of wire that is sewn under the cover and fed by the module. " * 3
+    text = NESTED_IFS.replace("Both mats should", f"{prose}\n\n{prose}\n\n{prose}\n\nBoth mats should")
+    wrapped = "\n".join(textwrap.fill(line, 70) for line in text.splitlines())
+    assert list(map(exits, imported(wrapped).procedures)) == list(map(exits, imported(text).procedures))
 
 
 def test_windows_text_keeps_its_degree_signs(imported):

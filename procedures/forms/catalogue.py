@@ -1,0 +1,74 @@
+"""Vehicles, manuals, tools and codes."""
+
+from typing import Any
+
+from django import forms
+
+from procedures.core.codes import read_code_list
+from procedures.core.document import slug
+from procedures.models import CodeNote, Manual, Tool, VehicleModel
+from procedures.models.catalogue import tool_key
+from procedures.vehicles import find_vehicle
+
+
+class VehicleForm(forms.ModelForm[VehicleModel]):
+    year = forms.IntegerField(
+        min_value=1900, max_value=2099, required=False, help_text="Leave empty if the manual does not say."
+    )
+
+    class Meta:
+        model = VehicleModel
+        fields = ["make", "model", "year"]
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        wanted = VehicleModel(**self.cleaned_data)
+        if not (slug(wanted.make) and slug(wanted.model)):
+            raise forms.ValidationError("The make and the model each need a letter or a digit.")
+        if find_vehicle(wanted) not in (None, self.instance):
+            raise forms.ValidationError(f"The library has the {wanted} already.")
+
+
+class ManualForm(forms.ModelForm[Manual]):
+    class Meta:
+        model = Manual
+        fields = ["title", "vehicles", "applies_to"]
+        labels = {"vehicles": "Models and years that it covers"}
+        widgets = {"vehicles": forms.CheckboxSelectMultiple}
+
+
+class ToolForm(forms.ModelForm[Tool]):
+    class Meta:
+        model = Tool
+        fields = ["number", "name", "note"]
+        widgets = {"note": forms.Textarea({"rows": 3})}
+
+    def clean(self) -> None:
+        key = tool_key(self.cleaned_data.get("number", ""), self.cleaned_data.get("name", ""))
+        if not key:
+            raise forms.ValidationError("Give the tool a number or a name.")
+        if other := Tool.objects.filter(key=key).exclude(pk=self.instance.pk).first():
+            raise forms.ValidationError(f"The catalogue has {other} already.")
+        self.instance.key = self.instance.key or key
+
+
+class CodeNoteForm(forms.ModelForm[CodeNote]):
+    class Meta:
+        model = CodeNote
+        fields = ["code", "meaning", "note"]
+        labels = {"note": "The shop's note"}
+        widgets = {"note": forms.Textarea({"rows": 3})}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["code"].disabled = bool(self.instance.code)
+
+    def clean_code(self) -> str:
+        try:
+            (code,) = read_code_list(self.cleaned_data["code"])
+        except ValueError:
+            raise forms.ValidationError("Give one code, such as P0480 or 03.") from None
+        if self.instance.vehicle.code_notes.filter(code=code).exclude(pk=self.instance.pk).exists():
+            raise forms.ValidationError("This vehicle has an entry for that code already.")
+        return code
