@@ -1,5 +1,6 @@
 import re
 import uuid
+from dataclasses import replace
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -98,4 +99,5 @@ class VisitForm(forms.Form):
     def visit(self) -> Visit:
         # A browser may keep the key when someone goes back and types in the next car. That is no double tap.
         typed = sorted((name, value) for name, value in self.data.items() if name != "csrfmiddlewaretoken")
-        return Visit(**self.cleaned_data | {"key": uuid.uuid5(self.cleaned_data["key"], repr(typed))})
+        visit = Visit(**self.cleaned_data)
+        return replace(visit, key=uuid.uuid5(visit.key, repr(typed)))

@@ -6,6 +6,9 @@ from django.db import connection
 
 from portal import database
 from portal.environment import CannotStart
+from procedures.models import Import
+from tests import build
+from tests.serving import BAYBOOK, run
 
 
 @pytest.fixture
@@ -31,3 +34,11 @@ def test_a_wrong_url_is_explained_without_its_password(name_server, name, messag
     with pytest.raises(CannotStart, match=message) as refusal, database.running():
         pass
     assert "hunter2" not in str(refusal.value)
+
+
+def test_a_command_keeps_its_data_on_the_named_server(transactional_db, name_server, tmp_path):
+    name_server(connection.settings_dict["NAME"])
+    (tmp_path / "horn.txt").write_text("The horn sits behind the grille.")
+    done = run(tmp_path / "data", BAYBOOK, "import", "horn.txt", "--vehicle", build.VEHICLE)
+    assert done.returncode == 0, done.stderr
+    assert Import.objects.get().status == "ready"
