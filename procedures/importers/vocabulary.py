@@ -1,6 +1,7 @@
 """The words and marks by which manuals show their structure."""
 
 import re
+from functools import lru_cache
 
 _JOB_WORDS = (
     r"removal|installation|disassembly|disassemble|assembly|assemble|reassembly|inspection|adjustment|cleaning"
@@ -82,6 +83,7 @@ def is_job_section(title: str) -> bool:
     return bool(_JOB_SECTION.fullmatch(title))
 
 
+@lru_cache(maxsize=256)
 def is_section_name(title: str) -> bool:
     """A heading that many articles share, and so cannot be the title of one."""
     title = without_outline_number(title).rstrip(": ")

@@ -10,10 +10,11 @@ from procedures.core.plain import block_text, branch_text
 from procedures.core.quantities import Quantity, agree, find_quantities
 from procedures.core.wording import speaks_of_difference
 
-_HAS_ASIDE = re.compile(r"[({\[] ?[-−–+.]?\d")
+# A bracket that opens with a figure and holds more than figures, unlike the "(3, 4)" that points into a picture.
+_HAS_ASIDE = re.compile(r"[({\[] ?[-−–+]? ?\.?\d[\d .,/±+~−–—-]{0,40}[^\d .,/±+~−–—)}\]-]")
 _OPENS_ASIDE = re.compile(r"\.? ?[({\[] ?")
 _CONTINUES_ASIDE = re.compile(r"\.? ?[,;/] ?")
-_SENTENCE_END = re.compile(r"[.?!] (?=[A-Z])|\n")
+_SENTENCE_END = re.compile(r"[.?!] (?=[A-Z])")
 
 
 def check(document: Document) -> Iterator[Finding]:
@@ -45,7 +46,8 @@ def _bad_codes(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _unit_mismatches(text: str) -> Iterator[tuple[str, str]]:
-    for main, converted, words_before in _pairs(text) if _HAS_ASIDE.search(text) else ():
+    lines = filter(_HAS_ASIDE.search, text.split("\n"))
+    for main, converted, words_before in (pair for line in lines for pair in _pairs(line)):
         both = f"{main.printed} and {converted.printed}"
         if main.unit.dimension != "temperature":
             if not agree(main, converted):

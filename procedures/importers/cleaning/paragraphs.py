@@ -21,6 +21,7 @@ from procedures.importers.vocabulary import (
 
 FULL_LINE = 48
 
+_OPENINGS = (NUMBERED, SUB_MARKER, STEP_TITLE, LABELLED_ANSWER, NOTICE, CAPTION)
 _HANGING = re.compile(r"(?:,|, ?[\"“]|\b(?:the|to|and|or|of|an|with|for|than|between|from|[Ss]tep|No\.))$")
 _OWN_LINE = re.compile(
     r"If |Q\. |>>|: |\*\d|\d{1,3} [A-Z][a-z]{2}|[A-Z]{1,2}\d{1,2} [A-Z]{3}|(?:Is|Are|Does|Do|Did|Was|Has|Have|Can) "
@@ -71,15 +72,9 @@ def join_lines(items: list[Item], *, wrapped: bool, words: Counter[str]) -> list
 
 
 def starts_afresh(text: str) -> bool:
-    return bool(
-        text.startswith(BULLET)
-        or NUMBERED.match(text)
-        or SUB_MARKER.match(text)
-        or STEP_TITLE.match(text)
-        or LABELLED_ANSWER.match(text)
-        or NOTICE.match(text)
-        or CAPTION.match(text)
-    )
+    if text[0].islower():
+        return bool(SUB_MARKER.match(text) or NOTICE.match(text))
+    return text.startswith(BULLET) or any(opening.match(text) for opening in _OPENINGS)
 
 
 def _continues(line: Line, piece: str, following: Line, wrapped: bool) -> bool:
@@ -90,7 +85,8 @@ def _continues(line: Line, piece: str, following: Line, wrapped: bool) -> bool:
     if _BARE_MARKER.fullmatch(line.text):
         return not _BARE_MARKER.fullmatch(text)
     if text[0].islower():
-        return (wrapped or piece[-1] not in ".:?") and not NOTICE.fullmatch(piece) and not is_section_name(piece)
+        is_label = len(piece) < FULL_LINE and (NOTICE.fullmatch(piece) or is_section_name(piece))
+        return (wrapped or piece[-1] not in ".:?") and not is_label
     if _HANGING.search(piece[-12:]) or (piece[-1] == "-" and piece[-2:-1].isalnum()):
         return (not text.startswith("If ") and not is_section_name(text.rstrip('"'))) or piece[-1] in '"“'
     if wrapped and _TITLED_STEP.fullmatch(line.text):

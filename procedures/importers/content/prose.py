@@ -19,7 +19,10 @@ _LIST_ITEM = re.compile(r" *(?:-|\d+\.) ")
 
 def inline(text: str) -> str:
     """Makers' text as Markdown that shows as printed, with its references marked."""
-    pieces = REFERENCE.split(mark_references(" ".join(text.split())))
+    text = mark_references(" ".join(text.split()))
+    if "[[" not in text:
+        return escape_markdown(text)
+    pieces = REFERENCE.split(text)
     return "".join(f"[[{piece}]]" if index % 2 else escape_markdown(piece) for index, piece in enumerate(pieces))
 
 

@@ -52,7 +52,7 @@ def table_tools(table: Table) -> list[Tool]:
 def new_parts(text: str, line: int) -> list[Supply]:
     """A part that is renewed only if it is worn is not listed."""
     names = []
-    for sentence in sentences(text) if re.search("new|discard", text, re.I) else ():
+    for sentence in sentences(text) if "new" in text.lower() or "discard" in text.lower() else ():
         if not re.search(r"\b(?:if|when|unless|not|never|necessary)\b", sentence, re.I):
             names += _NEW_PART.findall(sentence)
             names += [match["after"] or match["before"] for match in _DISCARDED.finditer(sentence)]

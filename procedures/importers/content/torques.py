@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from procedures.core.document import Torque
@@ -9,7 +10,10 @@ from procedures.core.quantities import Quantity, find_quantities
 from procedures.importers.pages import BULLET
 from procedures.importers.vocabulary import sentences
 
-_MAY_HOLD_TORQUE = re.compile(r"\d ?(?:N|da|lb|ft|kg|in|foot|pound|newton|°|º|deg)", re.I)
+_MAY_HOLD_TORQUE = re.compile(
+    r"\d ?(?:N ?.? ?m|daN|lb|ft|kg|in(?:ch(?:es)?|\.)? ?.? ?(?:lb|pound)|foot|feet|pound|newton|[°º˚](?! ?[CF]\b)|deg)",
+    re.I,
+)
 _CONVERSION = re.compile(r"\.? ?[({\[][^(){}\[\]]{1,80}[)}\]]")
 _TIGHTEN = re.compile(r"\b(?:re-?)?(?:tighten|torque)\b", re.I)
 _IS_A_LIMIT = re.compile(r"\b(?:exceeds?|than|above|below|over|under|up to|capable of|at least)(?: \w+)? $", re.I)
@@ -41,7 +45,9 @@ class PrintedFigure:
     is_angle: bool
 
 
-def printed_figures(text: str) -> list[PrintedFigure]:
+# Scoring a layout, reading a row and reading a sentence all ask about the same line.
+@lru_cache(maxsize=256)
+def printed_figures(text: str) -> tuple[PrintedFigure, ...]:
     found: list[PrintedFigure] = []
     previous: Quantity | None = None
     for quantity in find_quantities(text) if _MAY_HOLD_TORQUE.search(text) else ():
@@ -57,7 +63,7 @@ def printed_figures(text: str) -> list[PrintedFigure]:
         else:
             found.append(PrintedFigure(quantity.start, end, is_angle))
         previous = quantity
-    return found
+    return tuple(found)
 
 
 def read_torque_row(text: str, line: int) -> Torque | None:

@@ -41,7 +41,7 @@ class _Draft:
 
 def score(part: Part) -> int:
     lines = part.lines()
-    style = _style(lines)
+    style = _style(lines) if len(lines) > 1 else ""
     if not style:
         return 0
     has_titles = any(_TITLED.match(line.text) for line in lines)
