@@ -1,0 +1,67 @@
+"""A limit together with the words that state it."""
+
+import re
+from dataclasses import dataclass
+
+from procedures.core.limits import Limit, read_limit
+from procedures.core.quantities import agree, find_quantities, read_number
+from procedures.core.readings.typed import Reading
+
+LONGEST_STATEMENT = 400
+
+_BOUND = r"less|lower|fewer|smaller|colder|cooler|shorter|below|under|greater|more|higher|larger|warmer|hotter|longer"
+_PART_OF_THE_LIMIT = re.compile(
+    rf"\([^()]*\d[^()]*\)|\b(?:or|and) (?:{_BOUND}|above|over|equal)\b|\bbetween\b[^,]*?\band\b", re.I
+)
+_SECOND_CONDITION = re.compile(r"\b(?:and|or|but|unless|while|when|within|for|after|during)\b.*", re.I)
+_ALTERNATIVE = re.compile(r"^.*?\w(?=,? (?:and|or|but)\b)", re.I)
+_OPEN_CIRCUIT = re.compile(r"(?:if )?(?:o\.?l\.?|open(?: circuit)?(?: \(ol\))?)", re.I)
+_RANGE = re.compile(r"([\d.]*\d) ?(?:[-–~]|to) ?([\d.]*\d) ?[^\d.]*")
+
+
+@dataclass(frozen=True)
+class StatedLimit:
+    words: str
+    limit: Limit
+
+    def holds(self, reading: Reading) -> bool:
+        limit = self._as_printed_for(reading)
+        return reading.in_base(difference=limit.is_difference) in limit
+
+    def _as_printed_for(self, reading: Reading) -> Limit:
+        """249 °F is under 121 °C, yet it meets "121 °C (249 °F) or more": the maker's own conversion counts."""
+        main, *others = find_quantities(self.words) or [None]
+        for other in others:
+            if main and other.unit == reading.unit and agree(main, other, difference=self.limit.is_difference):
+                return read_limit(self.words[: main.start] + other.printed + self.words[main.end :]) or self.limit
+        return self.limit
+
+    @property
+    def second_condition(self) -> str:
+        """What the words ask for besides the limit, such as "or stuck"."""
+        first = next(iter(find_quantities(self.words)), None)
+        before, after = (self.words[: first.start], self.words[first.end :]) if first else ("", self.words)
+        found = _SECOND_CONDITION.search(_PART_OF_THE_LIMIT.sub("", after))
+        found = found or _ALTERNATIVE.search(_PART_OF_THE_LIMIT.sub("", before))
+        return " ".join(found[0].split()).rstrip(".?") if found else ""
+
+
+def stated_limit(words: str, *, difference: bool = False) -> StatedLimit | None:
+    """`difference` says that a temperature is a change or a spread, even if these words do not."""
+    words = " ".join(words.split())
+    # Clauses with semicolons are cases, such as one for a cold engine and one for a hot.
+    if len(words) > LONGEST_STATEMENT or ";" in re.sub(r"\([^()]*\)", "", words) or _has_backward_range(words):
+        return None
+    if _OPEN_CIRCUIT.fullmatch(words):
+        words = "infinite resistance"
+    limit = read_limit(words)
+    if limit and difference and limit.unit.dimension == "temperature" and not limit.is_difference:
+        words = f"difference {words}"
+        limit = read_limit(words)
+    return StatedLimit(words, limit) if limit else None
+
+
+def _has_backward_range(words: str) -> bool:
+    """ "0.7 to 0.09 V" is a misprint, and nobody can say of which figure."""
+    ranges = (_RANGE.fullmatch(quantity.printed) for quantity in find_quantities(words))
+    return any(ends and read_number(ends[1]) > read_number(ends[2]) for ends in ranges)
