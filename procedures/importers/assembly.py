@@ -10,6 +10,7 @@ from procedures.core.document import (
     Branch,
     Descriptor,
     Document,
+    Finish,
     Notice,
     NotInManual,
     PlacedStep,
@@ -24,6 +25,7 @@ from procedures.core.document import (
 from procedures.core.findings import Finding
 from procedures.core.front_matter import LONGEST_TITLE
 from procedures.core.plain import branch_text, escape_markdown
+from procedures.core.references import without_brackets
 from procedures.core.wording import calls_faulty_car_fixed
 from procedures.importers.articles import Article
 from procedures.importers.content.prose import inline, merged
@@ -36,6 +38,8 @@ from procedures.importers.vocabulary import is_code_title, is_job_section, is_se
 
 # Leaves room for what tells two procedures of one title apart.
 _TITLE_ROOM = LONGEST_TITLE - 100
+_CONFIRMS = re.compile(r"confirmation procedure|function check", re.I)
+_TO_DIAGNOSIS = re.compile(r'(?:Go|Proceed|Refer) to [A-Z]{2,4}-\d+, ?"(Diagnos(?:is|tic) Procedure)"\.?')
 
 
 @dataclass(frozen=True)
@@ -144,7 +148,8 @@ def _finished(sections: list[Section]) -> list[Section]:
         tools = _unlisted_tools(_prose(section.blocks), section.line, listed)
         steps = []
         for step in section.steps:
-            step = _without_false_endings(replace(step, branches=tuple(_inward(b, entries) for b in step.branches)))
+            branches = tuple(_inward(branch, section, entries) for branch in step.branches)
+            step = _without_false_endings(replace(step, branches=branches))
             steps.append(with_blocks(step, *_unlisted_tools(f"{step.title}\n{_prose(step.blocks)}", step.line, listed)))
         finished.append(replace(section, blocks=(*section.blocks, *tools), steps=tuple(steps)))
     return finished
@@ -183,9 +188,17 @@ def _entries(sections: list[Section]) -> dict[str, ToStep]:
     return entries
 
 
-def _inward(branch: Branch, entries: dict[str, ToStep]) -> Branch:
-    if isinstance(branch.target, ToProcedure) and (entry := entries.get(slug(branch.target.link.title))):
-        return replace(branch, target=entry, action=branch.action.replace("[[", "").replace("]]", ""))
+def _inward(branch: Branch, section: Section, entries: dict[str, ToStep]) -> Branch:
+    """A referral to a section of this same page is a jump, or an ending if that section has no steps."""
+    if isinstance(branch.target, ToProcedure):
+        title, action = branch.target.link.title, without_brackets(branch.action)
+        if slug(title) in entries:
+            return replace(branch, target=entries[slug(title)], action=action)
+        if title.casefold() == "diagnostic aids":
+            return replace(branch, target=Finish(), action=action or f"Go to {title}.")
+    # Every part has a "Diagnosis Procedure", but the check that confirms a fault leads to the one on its own page.
+    elif _CONFIRMS.search(section.title) and (named := _TO_DIAGNOSIS.fullmatch(branch.action)):
+        return replace(branch, target=entries.get(slug(named[1]), branch.target))
     return branch
 
 

@@ -127,7 +127,8 @@ def _heading(items: list[Item], index: int, line: Line, place: _Place) -> Headin
         is_listed = place.section == "Reference Information" and text in _LISTED_REFERENCES
         is_heading = not (is_label or is_listed or interrupts_steps(items, index))
         return Heading(text.rstrip(":"), line.number, "section") if is_heading else None
-    if text.endswith(":") or (place.article and _TABLE_CAPTION.fullmatch(text)):
+    is_caption = text == place.article and isinstance(items[index - 1], Table)
+    if is_caption or text.endswith(":") or (place.article and _TABLE_CAPTION.fullmatch(text)):
         return None
     if _opens_tree(text, place) or (index == 0 and len(items) > 1):
         return Heading(text, line.number, "article")

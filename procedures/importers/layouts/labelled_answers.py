@@ -21,7 +21,7 @@ _TITLED = re.compile(
     r"|(?P<mixed>\d{1,3})\. (?=(?:CHECK|INSPECT|VERIFY|DETECT|PERFORM|REPLACE|CONFIRM) [A-Z\d])"
 )
 _ARROW = re.compile(r"(?P<label>[^<>]{0,60}?) ?>> ?(?!.*(?:<<|>>))")
-_ARROW_TREE = re.compile(r"(?:YES|NO|OK|NG|Yes|No)\b.{0,60}>>|>> ?GO TO")
+_ARROW_TREE = re.compile(r"(?:YES|NO|OK|NG|Yes|No)\b.{0,60}>>|>> ?[A-Z][A-Za-z]+ ")
 _CHOICE = re.compile(r"(?:OK or NG|Yes or No)\??", re.I)
 _LABELS = {"YES": "Yes", "NO": "No"}
 

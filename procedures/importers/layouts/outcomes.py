@@ -16,6 +16,7 @@ _JUMP = re.compile(
     r"|(?P<bare>[A-Z]{0,2}\d{1,3})(?=[.,]?$|\. | \(| for | if ))(?: (?:below|above))?",
     re.I,
 )
+_LAST_MARKER = re.compile(r"(?<=\.) (?:\d\.|•) ?$")
 _ELSEWHERE = re.compile(r" (?:of|in|under) (?!this\b)", re.I)
 _CONDITION = re.compile(r"\b(?:if|unless)\b|^\W*(?:for|when|on|with|without|otherwise)\b", re.I)
 _ONLY_REFERS = re.compile(
@@ -131,7 +132,7 @@ def _conditional_jumps(text: str, next_number: str, line: int) -> tuple[Branch, 
 def _read(branch: Branch, text: str, next_number: str) -> Branch:
     if jumps := _jumps(text):
         jump = jumps[-1]
-        before, after = text[: jump.start()].rstrip(" ,"), text[jump.end() :]
+        before, after = _LAST_MARKER.sub("", text[: jump.start()]).rstrip(" ,"), text[jump.end() :]
         if after[:1] not in ("", "."):
             action = text
         else:

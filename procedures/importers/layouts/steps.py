@@ -48,6 +48,12 @@ def following_number(number: str) -> str:
 def _take_question(items: list[Item]) -> str:
     for index in reversed(range(len(items))):
         line = items[index]
+        # In a table's cell, a notice can run straight on into the step's own words.
+        if isinstance(line, Aside) and index == len(items) - 1 and line.lines and line.lines[-1].text.endswith("?"):
+            *before, question = _up_to_question(line.lines[-1].text)
+            if before:
+                items[index] = replace(line, lines=[*line.lines[:-1], replace(line.lines[-1], text=" ".join(before))])
+                return question
         if isinstance(line, Line) and "?" in line.text:
             text = line.text.removeprefix(BULLET).removeprefix("Q. ")
             *before, question = _up_to_question(text)

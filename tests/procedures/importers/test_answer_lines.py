@@ -78,3 +78,11 @@ def test_a_step_table_in_a_pdf_survives_a_page_break_and_a_second_printing(impor
         "1": {"Yes": "Replace the latch. Go to step 2", "No": "Go to step 2"},
         "2": {"Yes": "Go to step 1", "No": "DTC troubleshooting completed"},
     }
+
+
+def test_the_check_that_confirms_a_fault_leads_to_the_diagnosis_on_its_page(imported):
+    lines = ["WW-2", "< DIAGNOSIS >", "B1600 WIPER", "DTC Confirmation ProcedureINFOID:1", "1.READ THE CODES"]
+    lines += ["Is it set?", 'YES >> Go to WW-3, "Diagnosis Procedure".', "NO >> INSPECTION END"]
+    lines += ["Diagnosis ProcedureINFOID:2", "1.CHECK THE MOTOR", ">> Replace it."]
+    answers = exits(only(imported("\n".join(lines))))["dtc-confirmation-procedure-1"]
+    assert answers["Yes"].endswith("Go to step 1 in Diagnosis Procedure")

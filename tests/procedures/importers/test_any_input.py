@@ -15,7 +15,17 @@ seeded = settings(
     derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=[*HealthCheck]
 )
 
-MARKS = [*'#>|*-:?."\\[]()<>•\t \n', "Step 1", "Torque: ", "Question: ", "Yes: go to step 2", "5 Nm", "90°", "[[a]]"]
+MARKS = [
+    *'#>|*-:?."\\[]()<>•\t \n',
+    "Step 1",
+    "Torque: ",
+    "Question: ",
+    "Yes: go to step 2",
+    "5 Nm",
+    "90°",
+    "²",
+    "[[a]]",
+]
 scraps = st.lists(st.sampled_from(MARKS) | st.text(max_size=3), max_size=6).map("".join)
 
 

@@ -94,3 +94,11 @@ def test_html_tables_in_markdown_may_give_the_question_a_column(imported):
     assert (manual.vehicle, tree.document.system, tree.document.codes) == ("2009 Acme Van", "Trees", ("P0030",))
     assert "1. Key on.\n2. Probe pin 2.\n\nQuestion: Is it 10V or more?" in tree.markdown
     assert [(finding.kind, finding.line) for finding in tree.findings] == [("missing-step", 12)]
+
+
+def test_a_code_page_keeps_its_table_and_a_notice_does_not_swallow_the_question(imported):
+    rows = "| 1 | IMPORTANT: Key off. Is it lit? | System OK | Go to Diagnostic Aids |\n"
+    page = "DTC B1500\nCircuit Description\nOne wire feeds the lamp.\n" + HEAD.partition("\n")[2] + rows
+    tree = only(imported(page + "DTC B1500\n"))
+    assert tree.document.steps["circuit-description-1"].step.question == "Is it lit?"
+    assert exits(tree) == {"circuit-description-1": {"Yes": "System OK", "No": "Go to Diagnostic Aids."}}
