@@ -51,7 +51,7 @@ def _row(item: Item) -> _Row:
     if torque := read_torque_row(item.text, item.number):
         return _Row(item, torque.fastener, torque.passes)
     is_name = is_title_case(item.text) and len(item.text) < 80 and not printed_figures(item.text)
-    return _Row(item, item.text.rstrip(":") if is_name else "")
+    return _Row(item, item.text.rstrip(": ") if is_name else "")
 
 
 def read(part: Part) -> Reading:
