@@ -5,6 +5,7 @@ from django.test import Client
 
 from portal.accounts.models import User
 from portal.shop.actions import setup_token
+from portal.shop.forms import ShopForm
 from portal.shop.models import Shop
 from tests import build
 from tests.racing import at_once
@@ -42,3 +43,7 @@ def test_two_people_using_the_link_at_once_make_one_admin(transactional_db):
     link = f"/setup/{setup_token()}/"
     at_once([partial(Client().post, link, FORM | {"username": name, "shop-name": name}) for name in ("ada", "ben")])
     assert User.objects.get().username == Shop.objects.get().name
+
+
+def test_a_new_shop_starts_in_utc_rather_than_the_first_zone_of_the_list():
+    assert '<option value="UTC" selected>' in str(ShopForm()["time_zone"])
