@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from pathlib import Path
@@ -41,12 +42,20 @@ def _parser() -> argparse.ArgumentParser:
     load.add_argument("--manual", default="", help="the manual to add to or update (default: the file's name)")
     load.add_argument("--publish", action="store_true", help='publish at once, as "imported, unchecked"')
 
+    token = verb("token", "token", "Print a new API token for a user.")
+    token.add_argument("username", metavar="USERNAME")
+    token.add_argument("--revoke", action="store_true", help="revoke all of the user's tokens instead")
+
+    verb("reindex", "reindex", "Rebuild search and the lists of torques, tools, codes and references.")
     verb("worker", "worker", "Work through uploaded manuals. `serve` starts one of these by itself.")
     return parser
 
 
 def main() -> None:
     arguments = _parser().parse_args()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Manuals hold Ω and °, which a terminal in an ASCII locale cannot show.
+        sys.stdout.reconfigure(errors="replace")
     environment.select(demo=arguments.demo)
     try:
         importlib.import_module(f"portal.commands.{arguments.module}").run(arguments)

@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("portal.shop.urls")),
     path("", include("portal.bay.urls")),
     path("", include("portal.reports.urls")),
+    path("", include("portal.api.urls")),
     path("", include("procedures.urls")),
 ]
 

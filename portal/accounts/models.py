@@ -12,6 +12,11 @@ class Role(models.TextChoices):
     ADMIN = "admin"
 
 
+class Units(models.TextChoices):
+    METRIC = "metric"
+    US = "us", "US"
+
+
 # Anyone who is signed in may read the library, orders and histories.
 PERMISSIONS: dict[str, set[str]] = {
     Role.TECHNICIAN: {"orders.write", "runs.write"},
@@ -42,6 +47,10 @@ class User(AbstractBaseUser):
     username = models.CharField(max_length=100, unique=True, validators=[UnicodeUsernameValidator()])
     role = models.CharField(max_length=12, choices=Role, default=Role.TECHNICIAN)
     is_active = models.BooleanField("Can sign in", default=True)
+    units = models.CharField(max_length=6, choices=Units, default=Units.METRIC, editable=False)
+    # Hashed, like the password.
+    pin = models.CharField(max_length=128, blank=True, editable=False)
+    wrong_pins = models.PositiveSmallIntegerField(default=0, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -66,3 +75,19 @@ class User(AbstractBaseUser):
 
     def has_module_perms(self, area: str) -> bool:
         return any(perm.startswith(f"{area}.") for perm in PERMISSIONS[self.role])
+
+
+class ApiToken(models.Model):
+    """Only a digest is kept. The token itself is shown once."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    revoked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name

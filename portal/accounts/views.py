@@ -3,7 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
-from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,6 +13,7 @@ from portal.accounts.access import site_admins_only
 from portal.accounts.actions import save_user
 from portal.accounts.forms import UserForm
 from portal.accounts.models import Role, User
+from portal.accounts.pins import unlock_pin
 from procedures.access import signed_in
 from procedures.refusals import Refused
 from procedures.views.forms import form_page, posted
@@ -25,9 +26,14 @@ class SignIn(LoginView):
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         chosen = request.POST.get("demo_user")
         if user := next((user for user in _demo_users() if user.username == chosen), None):
+            unlock_pin(user)
             login(request, user)
             return redirect(self.get_success_url())
         return super().post(request, *args, **kwargs)
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        unlock_pin(form.get_user())
+        return super().form_valid(form)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(**kwargs, demo_users=_demo_users(), is_new=not User.objects.exists())

@@ -1,49 +1,144 @@
-from uuid import UUID
+"""Starting, moving, attaching and closing runs."""
+
+from dataclasses import asdict
+from uuid import UUID, uuid5
 
 from django.db import transaction
 
 from portal.accounts.models import User
-from portal.bay.logs import RunLog, read_logs
+from portal.bay.judging import judge_move
+from portal.bay.logs import RunLog, read_log, read_logs
 from portal.bay.models import Run, RunEvent
-from portal.shop.actions import lock_open_order
-from portal.shop.models import WorkOrder
-from procedures.core.walk import IllegalMove, Move
-from procedures.models import Procedure
+from portal.shop.actions import close_order, lock_open_order
+from portal.shop.models import Car, Shop, WorkOrder
+from procedures.core import moves
+from procedures.core.facts import facts_named
+from procedures.models import Procedure, Revision, VehicleModel
 from procedures.refusals import Refused
+
+LONGEST_LOG = 3_000
+
+
+def runnable(vehicle: VehicleModel | None, procedure_id: int) -> Revision:
+    procedure = Procedure.objects.for_vehicle(vehicle).filter(pk=procedure_id).first() if vehicle else None
+    if procedure is None or procedure.live is None:
+        raise Refused("wrong-vehicle", "That procedure is not in the manuals for this vehicle.")
+    if not procedure.live.document.steps:
+        raise Refused("no-steps", f"{procedure} has no steps to follow.")
+    return procedure.live
 
 
 @transaction.atomic
 def start_run(order: WorkOrder, procedure_id: int, *, key: UUID, user: User) -> Run:
     """An unfinished run of the same procedure is resumed, not started again."""
     order = lock_open_order(order)
-    for log in read_logs(order.runs.all()):
-        if log.run.key == key or (log.run.revision.procedure_id == procedure_id and log.walk.status != "finished"):
+    for log in read_logs(order.runs.filter(revision__procedure=procedure_id)):
+        if log.walk.status != "finished":
             return log.run
-    vehicle = order.car.vehicle
-    procedure = Procedure.objects.for_vehicle(vehicle).filter(pk=procedure_id).first() if vehicle else None
-    if vehicle is None or procedure is None or procedure.live is None:
-        raise Refused("wrong-vehicle", f"That procedure is not in the manuals for this {order.car}.")
-    if not procedure.live.document.steps:
-        raise Refused("no-steps", f"{procedure} has no steps to follow.")
-    return Run.objects.create(key=key, order=order, revision=procedure.live, vehicle=vehicle, started_by=user)
+    return _begin(order.car.vehicle, procedure_id, order, key, user)
+
+
+def start_loose_run(vehicle: VehicleModel, procedure_id: int, *, key: UUID, user: User) -> Run:
+    return _begin(vehicle, procedure_id, None, key, user)
+
+
+def _begin(vehicle: VehicleModel | None, procedure_id: int, order: WorkOrder | None, key: UUID, user: User) -> Run:
+    details = {"order": order, "revision": runnable(vehicle, procedure_id), "vehicle": vehicle, "started_by": user}
+    # One key serves a whole list of buttons, so it is made particular to the one pressed.
+    return Run.objects.get_or_create(key=uuid5(key, f"{procedure_id} {order and order.pk}"), defaults=details)[0]
+
+
+def lock_run(run: Run) -> RunLog:
+    """Until the transaction ends, nobody else can move the run or close its order."""
+    locked = Run.objects.select_for_update(no_key=True).get(pk=run.pk)
+    locked.revision = run.revision
+    if locked.order:
+        locked.order = lock_open_order(locked.order)
+    return read_log(locked)
+
+
+def decimal_mark_for(run: Run) -> str:
+    shop = run.order.shop if run.order else Shop.objects.first()
+    return shop.decimal_mark if shop else "."
 
 
 @transaction.atomic
-def record_move(run: Run, move: Move, *, key: UUID, position: int, user: User) -> None:
+def record_move(run: Run, move: moves.Move, *, key: UUID, position: int, user: User) -> None:
     """`key` and `position` come from the form: its identity, and how long the log was when it was drawn."""
     # The lock only makes two taps take turns. The key and the position are what stop the second from counting.
-    lock_open_order(run.order)
-    log = RunLog(run, list(RunEvent.objects.filter(run=run).select_related("user")))
+    log = lock_run(run)
     if any(event.key == key and event.move == move for event in log.events):
         return
     if position != log.walk.position or any(event.key == key for event in log.events):
-        who = f" by {log.events[-1].user}" if log.events else ""
-        raise Refused("stale", f"That tap was not recorded: this run had already been moved on{who}. It stands here.")
+        raise Refused(
+            "stale", f"That tap was not recorded: {log.holder} had already moved this run on. It stands here."
+        )
+    if position >= LONGEST_LOG:
+        raise Refused("too-long", f"A run holds at most {LONGEST_LOG:,} moves. Start another.")
     try:
         log.walk.apply(move)
-    except IllegalMove as error:
+    except moves.IllegalMove as error:
         raise Refused("illegal-move", str(error)) from error
-    step = log.walk.placed.key
-    event = RunEvent(run=run, position=position + 1, key=key, revision=run.revision, step=step, user=user)
-    event.move = move
+    frame = log.walk.frame
+    judgement = judge_move(frame, move, log.facts, decimal_mark=decimal_mark_for(log.run), units=user.units)
+    event = RunEvent(run=run, position=position + 1, key=key, step=frame.placed.key, user=user)
+    event.revision, event.move, event.judgement = log.revision_of(frame), move, judgement and asdict(judgement)
     event.save()
+    if log.run.order:
+        _keep_facts(log.run.order.car_id, log, move)
+
+
+def _keep_facts(car_id: int, log: RunLog, move: moves.Move) -> None:
+    """What is said of the car is kept with it, so that it is asked once. Undoing it asks again."""
+    undone = log.walk.path[-1].move if isinstance(move, moves.Undo) else None
+    if isinstance(move, moves.Tell):
+        wording = facts_named(log.walk.frame.document)[move.fact]
+        set_fact(car_id, move.fact, {"holds": move.holds, "wording": wording})
+    elif isinstance(undone, moves.Tell):
+        set_fact(car_id, undone.fact, None)
+
+
+@transaction.atomic
+def set_fact(car_id: int, key: str, fact: dict[str, object] | None) -> None:
+    car = Car.objects.select_for_update(no_key=True).get(pk=car_id)
+    car.facts = {name: known for name, known in (car.facts | {key: fact}).items() if known}
+    car.save(update_fields=["facts"])
+
+
+@transaction.atomic
+def restart_run(run: Run, *, key: UUID, position: int, user: User) -> Run:
+    """End this run and begin its procedure's newest revision. Nothing ever switches by itself."""
+    procedure_id = run.revision.procedure_id
+    newest = runnable(run.vehicle, procedure_id)
+    record_move(run, moves.End(f"Started again on {newest}"), key=key, position=position, user=user)
+    return _begin(run.vehicle, procedure_id, run.order, key, user)
+
+
+@transaction.atomic
+def attach_run(run: Run, order: WorkOrder) -> None:
+    log = lock_run(run)
+    order = lock_open_order(order)
+    if log.run.order not in (None, order):
+        raise Refused("attached", f"This run is on {log.run.order} already.")
+    if order.car.vehicle != run.vehicle:
+        raise Refused("wrong-vehicle", f"This run followed the {run.vehicle}'s manual, and that car is a {order.car}.")
+    for visit in log.walk.path:
+        if isinstance(visit.move, moves.Tell):
+            wording = facts_named(visit.frame.document)[visit.move.fact]
+            if order.car.facts.get(visit.move.fact, {}).get("holds", visit.move.holds) != visit.move.holds:
+                raise Refused("wrong-variant", f"This run and that car's record disagree about {wording}.")
+            set_fact(order.car_id, visit.move.fact, {"holds": visit.move.holds, "wording": wording})
+    Run.objects.filter(pk=run.pk).update(order=order)
+
+
+def loose_ends(logs: list[RunLog]) -> list[str]:
+    unfinished = [f"{log.run} is not finished" for log in logs if log.walk.status != "finished"]
+    return [*unfinished, *(line for log in logs for line in log.left_undone)]
+
+
+@transaction.atomic
+def close_with_record(order: WorkOrder, correction: str, user: User) -> None:
+    """Whatever is undone at this moment is written on the order."""
+    order = lock_open_order(order)
+    WorkOrder.objects.filter(pk=order.pk).update(left_undone=loose_ends(read_logs(order.runs.all())))
+    close_order(order, correction, user)

@@ -1,8 +1,23 @@
+from typing import Any
+
 from django import forms
 
-from procedures.core.walk import Answer, End, Jump, Move, Undo
+from portal.bay.actions import runnable
+from portal.bay.models import MOVES, Jotting, Run, Scan
+from procedures.core import moves
+from procedures.core.scans import LONGEST_SCAN, BadScan, read_typed_codes
+from procedures.refusals import Refused
 
 LONGEST_REASON = 1000
+LONGEST_TIMER = 48 * 3600
+
+
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    """For forms that are buttons on a page of their own, where an error has no field to stand beside."""
+    if not form.is_valid():
+        name, errors = next(iter(form.errors.items()))
+        raise Refused("illegal-move", f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0]))
+    return form.cleaned_data
 
 
 class StartForm(forms.Form):
@@ -11,32 +26,96 @@ class StartForm(forms.Form):
 
 
 class MoveForm(forms.Form):
-    """Whichever button was pressed sends `answer` or `action`."""
+    """Whichever button was pressed sends `answer`, `outcome` or `action`."""
 
     key = forms.UUIDField()
     position = forms.IntegerField(min_value=0)
     answer = forms.IntegerField(min_value=0, required=False)
-    action = forms.ChoiceField(choices=[(name, name) for name in ("jump", "end", "undo")], required=False)
+    outcome = forms.ChoiceField(choices=moves.OUTCOMES, required=False)
+    action = forms.ChoiceField(choices=[(name, name) for name in (*MOVES, "not-applicable")], required=False)
+
+    reading = forms.CharField(required=False, max_length=100)
+    reason = forms.CharField(required=False, max_length=LONGEST_REASON)
     step = forms.CharField(required=False)
-    reason = forms.CharField(
-        required=False,
-        max_length=LONGEST_REASON,
-        error_messages={"max_length": f"Keep the reason to {LONGEST_REASON} characters."},
-    )
+    index = forms.IntegerField(min_value=0, required=False)
+    applied = forms.CharField(required=False, max_length=100)
+    fact = forms.CharField(required=False)
+    holds = forms.NullBooleanField(required=False)
+    procedure = forms.IntegerField(required=False)
+    section = forms.CharField(required=False)
+    repaired = forms.CharField(required=False, max_length=2000)
+    found_at = forms.IntegerField(required=False)
+
+    def move(self, run: Run) -> moves.Move:
+        sent = cleaned(self)
+        if sent["answer"] is not None:
+            return moves.Answer(sent["answer"], sent["reading"], sent["reason"])
+        if sent["outcome"]:
+            return moves.Conclude(sent["outcome"], sent["repaired"].replace("\r\n", "\n"), sent["found_at"] or 0)
+        if sent["action"] == "enter":
+            revision = runnable(run.vehicle, sent["procedure"] or 0)
+            return moves.Enter(revision.document, revision.pk, sent["section"])
+        plain: dict[str, moves.Move] = {
+            "jump": moves.Jump(sent["step"], sent["reason"]),
+            "skip": moves.Skip(sent["reason"], sent["step"]),
+            "not-applicable": moves.Skip(sent["reason"], sent["step"], is_not_applicable=True),
+            "tighten": moves.Tighten(sent["index"] or 0, sent["applied"], sent["reason"]),
+            "leave": moves.Leave(sent["reason"]),
+            "end": moves.End(sent["reason"]),
+            "undo": moves.Undo(),
+            "take-over": moves.TakeOver(),
+        }
+        if sent["holds"] is not None:
+            plain["tell"] = moves.Tell(sent["fact"], sent["holds"])
+        if sent["action"] not in plain:
+            raise Refused("illegal-move", "Choose one answer.")
+        return plain[sent["action"]]
+
+
+class JottingForm(forms.Form):
+    key = forms.UUIDField()
+    visit = forms.IntegerField(min_value=0)
+    kind = forms.ChoiceField(choices=Jotting.Kind)
+    text = forms.CharField(label="Note", required=False, max_length=5000)
+    photo = forms.FileField(required=False)
+    number = forms.IntegerField(min_value=0, max_value=LONGEST_TIMER, required=False)
 
     def clean(self) -> None:
-        if not self.errors and (self.cleaned_data["answer"] is None) == (not self.cleaned_data["action"]):
-            raise forms.ValidationError("Choose one answer.")
+        sent = self.cleaned_data
+        if not self.errors and sent["kind"] == Jotting.Kind.NOTE and not (sent["text"] or sent["photo"]):
+            raise forms.ValidationError("Type a note or choose a photo.")
 
-    def move(self) -> Move:
-        match self.cleaned_data["action"]:
-            case "jump":
-                return Jump(self.cleaned_data["step"], self.cleaned_data["reason"])
-            case "end":
-                return End(self.cleaned_data["reason"])
-            case "undo":
-                return Undo()
-        return Answer(self.cleaned_data["answer"])
+
+class ScanForm(forms.Form):
+    key = forms.UUIDField(widget=forms.HiddenInput)
+    text = forms.CharField(
+        label="Paste the scan tool's text, or type codes",
+        required=False,
+        max_length=LONGEST_SCAN,
+        widget=forms.Textarea({"rows": 6, "autocapitalize": "characters", "spellcheck": "false"}),
+    )
+    report = forms.FileField(label="Or upload its report", required=False, help_text="PDF, HTML, CSV or text.")
+    phase = forms.ChoiceField(label="When", choices=Scan.Phase, widget=forms.RadioSelect)
+
+    def clean(self) -> None:
+        if not self.errors and not (self.cleaned_data["text"] or self.cleaned_data["report"]):
+            self.add_error("text", 'Paste or upload something. For a clean scan, type "no codes".')
+
+
+class ConfirmScanForm(forms.Form):
+    codes = forms.MultipleChoiceField(label="Codes found", required=False, widget=forms.CheckboxSelectMultiple)
+    more = forms.CharField(label="Any that were missed", required=False, max_length=1000, help_text="Such as P0480, 03")
+    phase = forms.ChoiceField(label="When", choices=Scan.Phase, widget=forms.RadioSelect)
+
+    def __init__(self, data: Any, scan: Scan) -> None:
+        super().__init__(data, initial={"codes": scan.codes, "phase": scan.phase})
+        self.fields["codes"].choices = [(code, code) for code in scan.codes]  # type: ignore[attr-defined]
+
+    def clean_more(self) -> list[str]:
+        try:
+            return read_typed_codes(self.cleaned_data["more"]) if self.cleaned_data["more"] else []
+        except BadScan as error:
+            raise forms.ValidationError(str(error)) from error
 
 
 class CloseForm(forms.Form):

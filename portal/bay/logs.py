@@ -1,27 +1,61 @@
 """A run's events joined to the steps that they answered."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from django.db.models import Prefetch, QuerySet
 
-from portal.bay.models import Run, RunEvent
+from portal.accounts.models import User
+from portal.bay.models import Jotting, Run, RunEvent
+from procedures.core import moves, tally
 from procedures.core.document import Branch, PlacedStep
-from procedures.core.plain import branch_text, opening_sentence
-from procedures.core.references import without_brackets
-from procedures.core.walk import Walk, replay
-from procedures.core.wording import orders_a_repair
+from procedures.core.facts import facts_named
+from procedures.core.frames import Frame, torque_passes
+from procedures.core.plain import branch_text
+from procedures.core.walk import Visit, Walk
+from procedures.models import Revision
 
 
 @dataclass(frozen=True)
 class Entry:
-    """An answer, jump or ending. `undone_by` is the event that took it back."""
+    """One move, for showing. `undone_by` is the event that took it back."""
 
     event: RunEvent
-    placed: PlacedStep
-    branch: Branch | None
-    chosen: PlacedStep | None
-    undone_by: RunEvent | None
+    visit: Visit
+    undone_by: RunEvent | None = None
+
+    @property
+    def placed(self) -> PlacedStep:
+        return self.visit.placed
+
+    @property
+    def branch(self) -> Branch | None:
+        return self.visit.branch
+
+    @property
+    def depth(self) -> int:
+        return len(self.visit.before) - 1
+
+    @property
+    def said(self) -> str:
+        move, branch = self.visit.move, self.branch
+        if branch:
+            return (branch.label or "Done") + (f" ({branch.when})" if branch.when else "")
+        match move:
+            case moves.Jump():
+                return f"Chose to go to {self.visit.after[-1].placed.name}"
+            case moves.Skip(is_not_applicable=is_not_applicable):
+                return "Not applicable" if is_not_applicable else "Skipped"
+            case moves.Tighten(index):
+                torque, printed = torque_passes(self.placed)[index]
+                return f"Signed off {torque.fastener or 'the torque'} at {printed}"
+            case moves.Tell(fact, holds):
+                return f"The car is {'with' if holds else 'without'} {facts_named(self.visit.frame.document)[fact]}"
+            case moves.Enter(document, _, section):
+                return f"Went into {document.title}{section and f', {section}'} ({self.event.entered})"
+            case moves.Conclude(outcome):
+                return f"Outcome: {moves.OUTCOMES[outcome]}"
+        return "Came back early" if isinstance(move, moves.Leave) else "Ended the run"
 
 
 @dataclass(frozen=True)
@@ -30,28 +64,27 @@ class RunLog:
     events: list[RunEvent]
 
     @cached_property
-    def walk(self) -> Walk:
-        return replay(self.run.revision.document, (event.move for event in self.events))
-
-    @cached_property
-    def entries(self) -> list[Entry]:
-        standing: list[RunEvent] = []
-        undone_by: dict[int, RunEvent] = {}
+    def _replayed(self) -> tuple[Walk, dict[int, Entry]]:
+        walk = Walk(self.run.revision.document)
+        entries: dict[int, Entry] = {}
         for event in self.events:
-            if event.kind == RunEvent.Kind.UNDO:
-                undone_by[standing.pop().position] = event
-            else:
-                standing.append(event)
-        moves = (event for event in self.events if event.kind != RunEvent.Kind.UNDO)
-        return [self._entry(event, undone_by.get(event.position)) for event in moves]
-
-    def _entry(self, event: RunEvent, undone_by: RunEvent | None) -> Entry:
-        steps = self.run.revision.document.steps
-        placed = steps[event.step]
-        branch = None if event.branch is None else placed.step.branches[event.branch]
-        return Entry(event, placed, branch, steps.get(event.chosen_step), undone_by)
+            move, earlier = event.move, walk.path
+            walk = walk.apply(move)
+            if isinstance(move, moves.Undo):
+                entries[earlier[-1].position] = replace(entries[earlier[-1].position], undone_by=event)
+            elif not isinstance(move, moves.TakeOver):
+                entries[event.position] = Entry(event, walk.path[-1])
+        return walk, entries
 
     @property
+    def walk(self) -> Walk:
+        return self._replayed[0]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return list(self._replayed[1].values())
+
+    @cached_property
     def path(self) -> list[Entry]:
         return [entry for entry in self.entries if not entry.undone_by]
 
@@ -60,27 +93,63 @@ class RunLog:
         return self.path[-1] if self.path else None
 
     @property
-    def outcome(self) -> str:
-        if self.walk.status != "finished" or self.last is None:
+    def holder(self) -> User:
+        return self.events[-1].user if self.events else self.run.started_by
+
+    def revision_of(self, frame: Frame) -> Revision:
+        entered = (event.entered for event in self.events if event.entered and event.entered_id == frame.source)
+        return next(entered, self.run.revision)
+
+    @property
+    def facts(self) -> dict[str, bool]:
+        known = self.run.order.car.facts if self.run.order else {}
+        return {key: fact["holds"] for key, fact in known.items()} | self.walk.facts
+
+    @property
+    def ending(self) -> str:
+        """How the steps ended, in the manual's words or the technician's."""
+        last = next((entry for entry in reversed(self.path) if not isinstance(entry.visit.move, moves.Conclude)), None)
+        if last is None or len(last.visit.after) > 1 or last.visit.after[0].status not in ("finished", "sent"):
             return ""
-        if self.last.branch is None:
-            return f"Ended by the technician: {self.last.event.reason}"
-        return branch_text(self.last.branch) or "Finished"
+        if isinstance(last.visit.move, moves.End):
+            return f"Ended by the technician: {last.visit.move.reason}"
+        return (branch_text(last.branch) if last.branch else "") or "No steps remain"
+
+    @property
+    def outcome(self) -> str:
+        return moves.OUTCOMES[self.walk.conclusion.outcome] if self.walk.conclusion else ""
+
+    @property
+    def found_at(self) -> Entry | None:
+        return self._replayed[1].get(self.walk.conclusion.found_at) if self.walk.conclusion else None
 
     @property
     def repairs(self) -> list[str]:
-        """What the path called for, in the manual's words."""
-        called_for = (_repair(entry.placed, entry.branch) for entry in self.path if entry.branch)
-        return list(dict.fromkeys(filter(None, called_for)))
+        """What the technician says was repaired; until they say, what the path called for."""
+        if conclusion := self.walk.conclusion:
+            return conclusion.repaired.splitlines() if conclusion.outcome in moves.FIXED else []
+        return tally.repairs(self.walk)
+
+    @cached_property
+    def left_undone(self) -> list[str]:
+        return tally.left_undone(self.walk)
+
+    @property
+    def notes(self) -> list[Jotting]:
+        return [jotting for jotting in self.run.jottings.all() if jotting.kind == Jotting.Kind.NOTE]
 
 
-def _repair(placed: PlacedStep, branch: Branch) -> str:
-    if branch.is_repair:
-        return without_brackets(branch.action)
-    return opening_sentence(placed.step) if orders_a_repair(opening_sentence(placed.step)) else ""
+def _events() -> QuerySet[RunEvent]:
+    return RunEvent.objects.select_related("user", "entered").defer("entered__source")
+
+
+def read_log(run: Run) -> RunLog:
+    return RunLog(run, list(_events().filter(run=run)))
 
 
 def read_logs(runs: QuerySet[Run]) -> list[RunLog]:
-    events = Prefetch("events", RunEvent.objects.select_related("user"))
-    runs = runs.select_related("revision__sign_off", "started_by").defer("revision__source").prefetch_related(events)
-    return [RunLog(run, list(run.events.all())) for run in runs]
+    runs = runs.select_related("revision__sign_off", "started_by", "vehicle").defer("revision__source")
+    jottings = Prefetch("jottings", Jotting.objects.select_related("user"))
+    return [
+        RunLog(run, list(run.events.all())) for run in runs.prefetch_related(Prefetch("events", _events()), jottings)
+    ]

@@ -1,18 +1,40 @@
+from dataclasses import fields
+from datetime import datetime, timedelta
+
 import pgtrigger
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
 from portal.shop.models import WorkOrder
-from procedures.core import walk
+from procedures.core import moves
 from procedures.models import Revision, VehicleModel
+
+# These names and each move's fields are stored in every log. Add to them; never rename or remove one.
+MOVES: dict[str, type[moves.Move]] = {
+    "answer": moves.Answer,
+    "jump": moves.Jump,
+    "skip": moves.Skip,
+    "tighten": moves.Tighten,
+    "tell": moves.Tell,
+    "enter": moves.Enter,
+    "leave": moves.Leave,
+    "end": moves.End,
+    "conclude": moves.Conclude,
+    "undo": moves.Undo,
+    "take-over": moves.TakeOver,
+}
+
+
+def _append_only() -> pgtrigger.Trigger:
+    return pgtrigger.Protect(name="append_only", operation=pgtrigger.Update | pgtrigger.Delete)
 
 
 class Run(models.Model):
-    """One walk through one revision. Where it stands is worked out from its events, never stored."""
+    """One walk from one revision. Where it stands is worked out from its events, never stored."""
 
-    key = models.UUIDField()
-    order = models.ForeignKey(WorkOrder, models.PROTECT, related_name="runs")
+    key = models.UUIDField(unique=True)
+    order = models.ForeignKey(WorkOrder, models.PROTECT, null=True, related_name="runs")
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
     # The vehicle whose manuals its references resolve in, even if the car's is later corrected.
     vehicle = models.ForeignKey(VehicleModel, models.PROTECT, related_name="+")
@@ -21,7 +43,6 @@ class Run(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["order", "key"], name="run_key_once")]
 
     def __str__(self) -> str:
         return self.revision.document.title
@@ -29,23 +50,23 @@ class Run(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.pk])
 
+    @property
+    def is_open(self) -> bool:
+        return self.order is None or self.order.is_open
+
 
 class RunEvent(models.Model):
-    class Kind(models.TextChoices):
-        ANSWER = "answer"
-        JUMP = "jump"
-        END = "end"
-        UNDO = "undo"
+    """`revision` and `step` say where the run stood. `judgement` is what was said of a reading at the time."""
 
     run = models.ForeignKey(Run, models.PROTECT, related_name="events")
     position = models.PositiveIntegerField()
     key = models.UUIDField()
-    kind = models.CharField(max_length=10, choices=Kind)
+    kind = models.CharField(max_length=10)
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
     step = models.TextField()
-    branch = models.PositiveIntegerField(null=True)
-    chosen_step = models.TextField(blank=True)
-    reason = models.TextField(blank=True)
+    details = models.JSONField(default=dict)
+    entered = models.ForeignKey(Revision, models.PROTECT, null=True, related_name="+")
+    judgement = models.JSONField(null=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     at = models.DateTimeField(auto_now_add=True)
 
@@ -55,27 +76,82 @@ class RunEvent(models.Model):
             models.UniqueConstraint(fields=["run", "position"], name="event_position_once"),
             models.UniqueConstraint(fields=["run", "key"], name="event_key_once"),
         ]
-        triggers = [pgtrigger.Protect(name="append_only", operation=pgtrigger.Update | pgtrigger.Delete)]
+        triggers = [_append_only()]
 
     def __str__(self) -> str:
         return f"{self.kind} at step {self.step}"
 
     @property
-    def move(self) -> walk.Move:
-        if self.branch is not None:
-            return walk.Answer(self.branch)
-        if self.kind == self.Kind.JUMP:
-            return walk.Jump(self.chosen_step, self.reason)
-        return walk.End(self.reason) if self.kind == self.Kind.END else walk.Undo()
+    def move(self) -> moves.Move:
+        return moves.Enter(self.entered.document, **self.details) if self.entered else MOVES[self.kind](**self.details)
 
     @move.setter
-    def move(self, move: walk.Move) -> None:
-        match move:
-            case walk.Answer(branch):
-                self.kind, self.branch = self.Kind.ANSWER, branch
-            case walk.Jump(step, reason):
-                self.kind, self.chosen_step, self.reason = self.Kind.JUMP, step, reason
-            case walk.End(reason):
-                self.kind, self.reason = self.Kind.END, reason
-            case walk.Undo():
-                self.kind = self.Kind.UNDO
+    def move(self, move: moves.Move) -> None:
+        self.kind = next(name for name, kind in MOVES.items() if isinstance(move, kind))
+        self.details = {field.name: getattr(move, field.name) for field in fields(move) if field.compare}
+        self.entered_id = move.source if isinstance(move, moves.Enter) else None
+
+
+class Jotting(models.Model):
+    """Something kept at a step that does not move the run. `visit` tells a loop's visits to one step apart."""
+
+    class Kind(models.TextChoices):
+        NOTE = "note"
+        TIMER = "timer"
+        COUNT = "count"
+
+    run = models.ForeignKey(Run, models.PROTECT, related_name="jottings")
+    key = models.UUIDField(unique=True)
+    kind = models.CharField(max_length=5, choices=Kind)
+    visit = models.PositiveIntegerField()
+    step_name = models.TextField()
+    text = models.TextField(blank=True)
+    photo = models.FileField(max_length=300, blank=True)
+    # A timer's seconds, or what a counter now shows.
+    number = models.PositiveIntegerField(default=0)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+        triggers = [_append_only()]
+
+    def __str__(self) -> str:
+        return self.text or self.kind
+
+    @property
+    def ends_at(self) -> datetime:
+        return self.at + timedelta(seconds=self.number)
+
+
+class Scan(models.Model):
+    """What a scan tool said. `codes` count once a technician has confirmed them; the original is always kept."""
+
+    class Phase(models.TextChoices):
+        BEFORE = "before", "Before the repair"
+        AFTER = "after", "After the repair"
+
+    key = models.UUIDField(unique=True)
+    order = models.ForeignKey(WorkOrder, models.PROTECT, related_name="scans")
+    phase = models.CharField(max_length=6, choices=Phase)
+    text = models.TextField(blank=True)
+    original = models.FileField(max_length=300, blank=True)
+    original_name = models.CharField(max_length=255, blank=True)
+    codes = models.JSONField(default=list)
+    freeze_frame = models.JSONField(default=list)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+    confirmed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Scan {self.get_phase_display().lower()}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("scan", args=[self.pk])
+
+    @property
+    def frame_text(self) -> str:
+        return "\n".join(f"{name}: {value}" for name, value in self.freeze_frame)

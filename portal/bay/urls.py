@@ -1,10 +1,24 @@
 from django.urls import path
 
-from portal.bay.views import order, run
+from portal.bay.views import kits, order, records, run, scans
 
 urlpatterns = [
     path("orders/<int:order_id>/", order.order, name="order"),
     path("orders/<int:order_id>/runs/", order.start, name="start-run"),
     path("orders/<int:order_id>/close/", order.close, name="close-order"),
+    path("orders/<int:order_id>/scans/new/", scans.new_scan, name="new-scan"),
+    path("orders/<int:order_id>/kits/<int:procedure_id>/", kits.add_kit, name="add-kit"),
+    path("orders/<int:order_id>/parts/<int:line_id>/remove/", kits.drop_part, name="remove-part"),
+    path("scans/<int:scan_id>/", scans.scan, name="scan"),
+    path("scans/<int:scan_id>/report/", scans.report, name="scan-report"),
+    path("runs/", records.loose_runs, name="loose-runs"),
     path("runs/<int:run_id>/", run.run, name="run"),
+    path("runs/<int:run_id>/jottings/", run.jotting, name="jot"),
+    path("runs/<int:run_id>/restart/", run.restart, name="restart-run"),
+    path("runs/<int:run_id>/flowchart/", records.chart, name="run-chart"),
+    path("runs/<int:run_id>/attach/", records.attach, name="attach-run"),
+    path("photos/<int:jotting_id>/", records.photo, name="photo"),
+    path("cars/<int:car_id>/forget/", records.forget_fact, name="forget-fact"),
+    path("library/<str:vehicle_slug>/runs/", records.start_loose, name="start-loose-run"),
+    path("library/<str:vehicle_slug>/procedures/<int:procedure_id>/kit/", kits.kit, name="kit"),
 ]

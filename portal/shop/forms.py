@@ -42,7 +42,7 @@ class ShopForm(forms.ModelForm[Shop]):
 
     class Meta:
         model = Shop
-        fields = ["name", "time_zone", "distance_unit", "currency", "tax_percent"]
+        fields = ["name", "time_zone", "distance_unit", "decimal_mark", "currency", "tax_percent"]
 
 
 class CarForm(forms.Form):

@@ -6,7 +6,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator, RegexVa
 from django.db import models
 from django.urls import reverse
 
-from procedures.models import VehicleModel
+from procedures.models import Procedure, Tool, VehicleModel
 
 
 class DistanceUnit(models.TextChoices):
@@ -30,6 +30,12 @@ class Shop(models.Model):
     distance_unit = models.CharField(
         "Most odometers show", max_length=2, choices=DistanceUnit, default=DistanceUnit.MILES
     )
+    decimal_mark = models.CharField(
+        "A typed 1,800 means",
+        max_length=1,
+        choices=[(".", "one thousand eight hundred"), (",", "one point eight")],
+        default=".",
+    )
 
     class Meta:
         ordering = ["pk"]
@@ -40,6 +46,18 @@ class Shop(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+
+class OwnedTool(models.Model):
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="tools")
+    tool = models.ForeignKey(Tool, models.CASCADE, related_name="+")
+    place = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["shop", "tool"], name="tool_once_a_shop")]
+
+    def __str__(self) -> str:
+        return f"{self.tool} at {self.shop}"
 
 
 class Customer(models.Model):
@@ -59,6 +77,8 @@ class Car(models.Model):
     vin = models.CharField(max_length=30, blank=True)
     plate = models.CharField(max_length=20, blank=True)
     distance_unit = models.CharField(max_length=2, choices=DistanceUnit)
+    # By each fact's key: {"holds": true, "wording": "keyless start"}. One that is absent is unknown.
+    facts = models.JSONField(default=dict, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["vin"], condition=~models.Q(vin=""), name="vin_once")]
@@ -82,6 +102,8 @@ class WorkOrder(models.Model):
     distance_unit = models.CharField(max_length=2, choices=DistanceUnit)
     concern = models.TextField()
     correction = models.TextField(blank=True)
+    # Steps and torques that were still open at closing, in words.
+    left_undone = models.JSONField(default=list)
 
     opened_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     opened_at = models.DateTimeField(auto_now_add=True)
@@ -107,3 +129,19 @@ class WorkOrder(models.Model):
     @property
     def is_open(self) -> bool:
         return self.closed_at is None
+
+
+class PartLine(models.Model):
+    order = models.ForeignKey(WorkOrder, models.PROTECT, related_name="parts")
+    name = models.CharField(max_length=300)
+    # The job whose kit it came from.
+    job = models.ForeignKey(Procedure, models.PROTECT, null=True, related_name="+")
+    added_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    added_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["order", "job", "name"], name="kit_part_once")]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from portal.shop.views import orders, shops
+from portal.shop.views import orders, shops, tools
 
 urlpatterns = [
     path("", orders.orders, name="home"),
@@ -12,4 +12,8 @@ urlpatterns = [
     path("shops/", shops.shops, name="shops"),
     path("shops/new/", shops.shop, name="new-shop"),
     path("shops/<int:shop_id>/", shops.shop, name="shop"),
+    path("tools/", tools.tools, name="tools"),
+    path("new-tool/", tools.edit_tool, name="new-tool"),
+    path("tools/<str:key>/", tools.tool, name="tool"),
+    path("tools/<str:key>/edit/", tools.edit_tool, name="edit-tool"),
 ]

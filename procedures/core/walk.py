@@ -1,44 +1,16 @@
-"""The run engine: where a log of moves stands in a compiled procedure."""
+"""The run engine: where a log of moves stands in a compiled procedure, and in those it has gone into."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal
 
-from procedures.core.document import Branch, Document, Finish, PlacedStep, ToProcedure, ToStep
+from procedures.core import moves
+from procedures.core.document import Branch, Document, PlacedStep
+from procedures.core.frames import Frame, Status, opening_frame, torque_passes
+from procedures.core.moves import FIXED, OUTCOMES, IllegalMove, Move, Undoable
 
-Status = Literal["asking", "gap", "finished"]
+DEEPEST_CALL = 12
 
-
-@dataclass(frozen=True)
-class Answer:
-    """`branch` indexes the present step's branches."""
-
-    branch: int
-
-
-@dataclass(frozen=True)
-class Jump:
-    """The technician's own choice of next step."""
-
-    step: str
-    reason: str
-
-
-@dataclass(frozen=True)
-class End:
-    reason: str
-
-
-@dataclass(frozen=True)
-class Undo:
-    pass
-
-
-Move = Answer | Jump | End | Undo
-
-
-class IllegalMove(ValueError):
-    """The message is for the technician."""
+Stack = tuple[Frame, ...]
 
 
 @dataclass(frozen=True)
@@ -46,12 +18,21 @@ class Visit:
     """A move that still counts. `position` is its place in the log, from 1."""
 
     position: int
-    placed: PlacedStep
-    move: Answer | Jump | End
+    move: Undoable
+    before: Stack
+    after: Stack
+
+    @property
+    def frame(self) -> Frame:
+        return self.before[-1]
+
+    @property
+    def placed(self) -> PlacedStep:
+        return self.frame.placed
 
     @property
     def branch(self) -> Branch | None:
-        return self.placed.step.branches[self.move.branch] if isinstance(self.move, Answer) else None
+        return self.placed.step.branches[self.move.branch] if isinstance(self.move, moves.Answer) else None
 
 
 @dataclass(frozen=True)
@@ -63,50 +44,105 @@ class Walk:
     position: int = 0
 
     @property
+    def stack(self) -> Stack:
+        return self.path[-1].after if self.path else (opening_frame(self.document),)
+
+    @property
+    def frame(self) -> Frame:
+        return self.stack[-1]
+
+    @property
     def status(self) -> Status:
-        return self._standing()[0]
+        """A run's own procedure ends when it sends the technician elsewhere, though they may follow it there."""
+        return "finished" if self.frame.status == "sent" and len(self.stack) == 1 else self.frame.status
 
     @property
     def placed(self) -> PlacedStep:
         """The step being asked; at a gap or the end, the last one visited."""
-        return self._standing()[1]
+        return self.frame.placed
+
+    @property
+    def conclusion(self) -> moves.Conclude | None:
+        last = self.path[-1].move if self.path else None
+        return last if isinstance(last, moves.Conclude) else None
+
+    @property
+    def facts(self) -> dict[str, bool]:
+        return {visit.move.fact: visit.move.holds for visit in self.path if isinstance(visit.move, moves.Tell)}
 
     def apply(self, move: Move) -> "Walk":
-        if isinstance(move, Undo):
-            if not self.path:
-                raise IllegalMove("There is nothing to undo.")
-            return replace(self, path=self.path[:-1], position=self.position + 1)
-        self._check(move)
-        visit = Visit(self.position + 1, self.placed, move)
-        return replace(self, path=(*self.path, visit), position=visit.position)
+        position = self.position + 1
+        if isinstance(move, moves.TakeOver):
+            return replace(self, position=position)
+        if isinstance(move, moves.Undo):
+            _require(self.path, "There is nothing to undo.")
+            return replace(self, path=self.path[:-1], position=position)
+        _require(not self.conclusion, "This run has its outcome. Reopen it to go on.")
+        visit = Visit(position, move, self.stack, _returned(self._moved(move, position)))
+        return replace(self, path=(*self.path, visit), position=position)
 
-    def _check(self, move: Answer | Jump | End) -> None:
-        if self.status == "finished":
-            raise IllegalMove("This run has ended. Undo its last answer to go on.")
-        if isinstance(move, Answer):
-            if self.status == "gap" or not 0 <= move.branch < len(self.placed.step.branches):
-                raise IllegalMove("That is not one of this step's answers.")
-        elif not move.reason.strip():
-            raise IllegalMove("Give a reason for leaving the manual's path.")
-        elif isinstance(move, Jump) and move.step not in self.document.steps:
-            raise IllegalMove("Choose one of this procedure's steps.")
+    def _moved(self, move: Undoable, position: int) -> Stack:
+        *callers, frame = self.stack
+        if isinstance(move, moves.Conclude):
+            self._check_conclusion(move)
+            return (replace(self.stack[0], status="finished"),)
+        if isinstance(move, moves.Enter) and frame.status == "sent":
+            return (*callers, opening_frame(move.document, move.source, move.section, position))
+        _require(self.status != "finished", "This run has ended. Undo its last answer to go on.")
+        if isinstance(move, moves.Jump | moves.Skip | moves.Leave | moves.End):
+            _require(move.reason.strip(), "Give a reason for leaving the manual's path.")
+        match move:
+            case moves.End():
+                return (replace(self.stack[0], status="finished"),)
+            case moves.Leave():
+                _require(callers, "This run has not gone into another procedure.")
+                return tuple(callers)
+            case moves.Enter(document, source, section):
+                _require(len(callers) < DEEPEST_CALL, f"A run goes at most {DEEPEST_CALL} procedures deep.")
+                caller = replace(frame, entered=(*frame.entered, (source, section)))
+                return (*callers, caller, opening_frame(document, source, section, position))
+        return (*callers, _moved_within(frame, move, position))
 
-    def _standing(self) -> tuple[Status, PlacedStep]:
-        if not self.path:
-            return "asking", next(iter(self.document.steps.values()))
-        last = self.path[-1]
-        if isinstance(last.move, Jump):
-            return "asking", self.document.steps[last.move.step]
-        if last.branch is None or isinstance(last.branch.target, Finish | ToProcedure):
-            return "finished", last.placed
-        target = last.branch.target
-        following = self.document.resolve(last.placed, target) if isinstance(target, ToStep) else None
-        return ("asking", following) if following else ("gap", last.placed)
+    def _check_conclusion(self, move: moves.Conclude) -> None:
+        _require(move.outcome in OUTCOMES, "Choose one of the outcomes.")
+        _require(move.outcome not in FIXED or move.repaired.strip(), "Say what was repaired.")
+        answers = {visit.position for visit in self.path if visit.branch}
+        _require(move.found_at in {0, *answers}, "The fault must be found at a step that was answered.")
 
 
-def replay(document: Document, moves: Iterable[Move]) -> Walk:
+def _moved_within(
+    frame: Frame, move: moves.Answer | moves.Jump | moves.Skip | moves.Tighten | moves.Tell, position: int
+) -> Frame:
+    branches = frame.placed.step.branches
+    _require(isinstance(move, moves.Jump) or frame.status == "asking", "That is not one of this step's answers.")
+    match move:
+        case moves.Answer(branch):
+            _require(0 <= branch < len(branches), "That is not one of this step's answers.")
+            return frame.following(branches[branch], position)
+        case moves.Tighten(index):
+            _require(index == frame.passes_signed < len(torque_passes(frame.placed)), "Sign the passes off in order.")
+            return replace(frame, passes_signed=index + 1)
+        case moves.Tell():
+            return frame
+        case moves.Skip(step=""):
+            _require(len(branches) == 1, "This step decides where to go next, so choose the step to go on with.")
+            return frame.following(branches[0], position)
+    _require(move.step in frame.document.steps, "Choose one of this procedure's steps.")
+    return frame.at(frame.document.steps[move.step], position)
+
+
+def _returned(stack: Stack) -> Stack:
+    return stack[:-1] if len(stack) > 1 and stack[-1].status == "finished" else stack
+
+
+def _require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise IllegalMove(otherwise)
+
+
+def replay(document: Document, log: Iterable[Move]) -> Walk:
     """`document` must have steps, and every exit spelled out, as a compiled one has."""
     walk = Walk(document)
-    for move in moves:
+    for move in log:
         walk = walk.apply(move)
     return walk

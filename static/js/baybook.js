@@ -1,24 +1,11 @@
 // Small improvements for every page. Each form works without them.
 "use strict";
 
-// A fast server draws the next step between the two halves of a double tap, so its buttons wait this long.
-const SETTLE_MILLISECONDS = 600;
-
-function holdButtons(root) {
-  const buttons = root.querySelectorAll("button");
-  buttons.forEach((button) => (button.disabled = true));
-  setTimeout(() => buttons.forEach((button) => (button.disabled = false)), SETTLE_MILLISECONDS);
-}
-
 function showTrouble(message) {
   const banner = document.getElementById("trouble");
   banner.textContent = message;
   banner.hidden = !message;
 }
-
-document.addEventListener("htmx:afterSwap", (event) => {
-  if (event.target.id === "run") holdButtons(event.target);
-});
 
 document.addEventListener("htmx:beforeSwap", (event) => {
   if (!event.detail.isError) showTrouble("");
@@ -94,4 +81,16 @@ const zones = document.querySelector("[data-guess-time-zone] select[name$=time_z
 if (zones && zones.value === "UTC") {
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if ([...zones.options].some((option) => option.value === here)) zones.value = here;
+}
+
+// An answer that never reached the server is sent from its run's page, and only by the person who gave it.
+for (const key of Object.keys(localStorage).filter((name) => name.startsWith("unsaved "))) {
+  const { url, user, userName, label } = JSON.parse(localStorage.getItem(key));
+  const isMine = user === document.body.dataset.user;
+  if (!document.body.dataset.user || (isMine && url === location.pathname)) continue;
+  if (!isMine && url !== location.pathname) continue;
+  const banner = Object.assign(document.createElement("p"), { className: "banner error" });
+  banner.append(isMine ? `Your answer “${label}” is not saved yet. ` : `${userName} answered “${label}” on this tablet, and it is not saved. It is sent when they sign in here.`);
+  if (isMine) banner.append(Object.assign(document.createElement("a"), { href: url, textContent: "Open its run to send it." }));
+  document.getElementById("main").prepend(banner);
 }

@@ -53,7 +53,10 @@
   const quotedIf = (text, risky) => (risky.test(text) ? quoted(text) : text);
 
   function fillPlaces(select) {
-    const steps = headings().filter((heading) => heading.number).map(({ section, number, title }) => {
+    const all = headings().filter((heading) => heading.number);
+    // A section without a title cannot be named, and once numbers repeat, a bare one stays in its own section.
+    const canBeNamed = ({ section }) => section || !here()?.section || new Set(all.map((one) => one.number)).size === all.length;
+    const steps = all.filter(canBeNamed).map(({ section, number, title }) => {
       const within = section && section !== here()?.section ? ` in ${section}` : "";
       return [`Go to step ${number}${within}: ${title}`, `go to step ${number}${within}`];
     });

@@ -44,7 +44,8 @@
       const label = arrow.loops ? `${arrow.label} ↺` : arrow.label;
       // A loop is laid out in the direction of the flow, so that it never pulls a step out of order.
       const [from, to] = arrow.loops ? [arrow.target, arrow.origin] : [arrow.origin, arrow.target];
-      const edge = { arrow, labelpos: "c", ...sized(wrapped(label, 18, 3), label ? 2 : 0) };
+      // An answer is never cut short: its last words may be the variant that it holds for.
+      const edge = { arrow, labelpos: "c", ...sized(wrapped(label, 18, Infinity), label ? 2 : 0) };
       graph.setEdge(`box ${from}`, `box ${to}`, edge, index);
     });
     dagre.layout(graph);

@@ -8,10 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from portal.accounts.access import order_writers_only, run_writers_only
-from portal.bay.actions import start_run
-from portal.bay.forms import CloseForm, StartForm
+from portal.bay.actions import close_with_record, loose_ends, start_run
+from portal.bay.forms import CloseForm, StartForm, cleaned
 from portal.bay.logs import read_logs
-from portal.shop.actions import close_order
+from portal.bay.scans import codes_to_fix
+from portal.bay.suggestions import matching_procedures
 from portal.shop.context import take_in_hand
 from portal.shop.models import WorkOrder
 from procedures.access import is_htmx, signed_in
@@ -19,7 +20,7 @@ from procedures.models import Procedure
 from procedures.refusals import Refused
 from procedures.views.forms import posted
 
-MOST_OFFERED = 30
+MOST_OFFERED, MOST_SUGGESTED, MOST_EARLIER = 30, 5, 5
 
 
 def _load(order_id: int) -> WorkOrder:
@@ -27,44 +28,43 @@ def _load(order_id: int) -> WorkOrder:
     return get_object_or_404(orders, pk=order_id)
 
 
-def _offered(order: WorkOrder, sought: str) -> list[Procedure]:
-    if not order.is_open or order.car.vehicle is None:
-        return []
-    runnable = Procedure.objects.for_vehicle(order.car.vehicle).exclude(kind=Procedure.Kind.PAGE)
-    for word in sought.split()[:8]:
-        runnable = runnable.filter(title__icontains=word)
-    return list(runnable.select_related("manual").order_by("kind", "manual", "position")[: MOST_OFFERED + 1])
+def _offered(order: WorkOrder, sought: str) -> dict[str, object]:
+    """What fits the words typed; or else what fits the concern, and then the rest."""
+    vehicle = order.car.vehicle
+    if not order.is_open or vehicle is None:
+        return {}
+    fitting = matching_procedures(vehicle, sought or order.concern)[: MOST_OFFERED if sought else MOST_SUGGESTED]
+    others = Procedure.objects.for_vehicle(vehicle).exclude(kind=Procedure.Kind.PAGE).select_related("manual")
+    others = others.exclude(pk__in=[procedure.pk for procedure in fitting]).order_by("kind", "manual", "position")
+    return {"fitting": fitting, "others": [] if sought else list(others[:MOST_OFFERED])}
 
 
 @require_safe
 def order(request: HttpRequest, order_id: int) -> HttpResponse:
     order = _load(order_id)
     sought = request.GET.get("find", "").strip()
-    offered = _offered(order, sought)
-    context = {
-        "order": order,
-        "sought": sought,
-        "offered": offered[:MOST_OFFERED],
-        "has_more": len(offered) > MOST_OFFERED,
-        "key": uuid.uuid4(),
-    }
+    context = {"order": order, "sought": sought, "key": uuid.uuid4(), **_offered(order, sought)}
     if is_htmx(request):
-        return render(request, "bay/order.html#offered", context)
+        return render(request, "bay/offered.html", context)
     take_in_hand(request, order)
-    return render(request, "bay/order.html", context | {"logs": read_logs(order.runs.all())})
+    scans = list(order.scans.select_related("user"))
+    context |= {
+        "logs": read_logs(order.runs.all()),
+        "scans": scans,
+        "codes": codes_to_fix(order, scans),
+        "parts": order.parts.select_related("job"),
+        "earlier": order.car.orders.filter(pk__lt=order.pk)[:MOST_EARLIER],
+    }
+    return render(request, "bay/order.html", context)
 
 
 @require_POST
 @run_writers_only
 def start(request: HttpRequest, order_id: int) -> HttpResponse:
     order = _load(order_id)
-    form = StartForm(request.POST)
     try:
-        if not form.is_valid():
-            raise Refused("bad-form", "Choose a procedure from the list.")
-        key, procedure_id = form.cleaned_data["key"], form.cleaned_data["procedure"]
-        # One key serves a whole list of buttons, so it is made particular to the one pressed.
-        return redirect(start_run(order, procedure_id, key=uuid.uuid5(key, str(procedure_id)), user=signed_in(request)))
+        sent = cleaned(StartForm(request.POST))
+        return redirect(start_run(order, sent["procedure"], key=sent["key"], user=signed_in(request)))
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect(order)
@@ -79,7 +79,7 @@ def close(request: HttpRequest, order_id: int) -> HttpResponse:
     if form.is_valid():
         correction = form.cleaned_data["correction"]
         try:
-            close_order(order, correction, signed_in(request))
+            close_with_record(order, correction, signed_in(request))
         except Refused as refusal:
             order.refresh_from_db()
             # The same words again are a double tap. Other words must not be lost without a sound.
@@ -90,5 +90,5 @@ def close(request: HttpRequest, order_id: int) -> HttpResponse:
             return redirect(order.car)
     elif not order.is_open:
         return redirect(order)
-    context = {"order": order, "form": form, "unfinished": [log for log in logs if log.walk.status != "finished"]}
+    context = {"order": order, "form": form, "loose_ends": loose_ends(logs)}
     return render(request, "bay/close.html", context, status=400 if form.errors else 200)

@@ -1,82 +1,131 @@
 """The run screen: one step at a time."""
 
 import uuid
+from collections.abc import Callable
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_POST
 
-from portal.bay.actions import record_move
-from portal.bay.forms import MoveForm
-from portal.bay.logs import RunLog
+from portal.accounts.access import run_writers_only
+from portal.bay.actions import decimal_mark_for, record_move, restart_run
+from portal.bay.forms import JottingForm, MoveForm, cleaned
+from portal.bay.jottings import jot, read_photo
+from portal.bay.judging import judge_reading
+from portal.bay.logs import read_log
 from portal.bay.models import Run
+from portal.bay.screen import Screen
 from portal.shop.context import take_in_hand
 from procedures.access import is_htmx, signed_in
-from procedures.core.document import Section, ToProcedure, slug
-from procedures.models import Procedure
-from procedures.presenting import Presenter
+from procedures.core.moves import OUTCOMES, Answer
+from procedures.core.rules import tables_in
 from procedures.refusals import Refused
+from procedures.remarks import remarks_by_step
+
+
+def load_run(run_id: int) -> Run:
+    runs = Run.objects.select_related(
+        "order__car__vehicle",
+        "order__shop",
+        "vehicle",
+        "started_by",
+        "revision__sign_off",
+        "revision__procedure__manual",
+    )
+    return get_object_or_404(runs.defer("revision__source"), pk=run_id)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def run(request: HttpRequest, run_id: int) -> HttpResponse:
-    runs = Run.objects.select_related(
-        "order__car__vehicle", "order__customer", "vehicle", "revision__sign_off", "revision__procedure__manual"
-    )
-    run = get_object_or_404(runs.defer("revision__source"), pk=run_id)
+    run = load_run(run_id)
     if request.method != "POST":
-        take_in_hand(request, run.order)
+        if run.order:
+            take_in_hand(request, run.order)
         return _show(request, run)
     if not request.user.has_perm("runs.write"):
         raise PermissionDenied
+    if "check" in request.POST:
+        return _show(request, run, judging=True)
+    return _attempt(request, run, lambda: _move(request, run))
+
+
+def _move(request: HttpRequest, run: Run) -> None:
     form = MoveForm(request.POST)
+    move = form.move(run)
+    # 1,800 is two different numbers, so a reading counts only once the technician has seen how it was read.
+    if isinstance(move, Answer) and move.reading and move.reading != request.POST.get("judged", "").strip():
+        raise Refused("unseen-reading", "")
+    record_move(
+        run, move, key=form.cleaned_data["key"], position=form.cleaned_data["position"], user=signed_in(request)
+    )
+
+
+@require_POST
+@run_writers_only
+def jotting(request: HttpRequest, run_id: int) -> HttpResponse:
+    run = load_run(run_id)
+
+    def save() -> None:
+        sent = cleaned(JottingForm(request.POST, request.FILES))
+        photo = read_photo(sent["photo"]) if sent["photo"] else b""
+        details = {"text": sent["text"], "photo": photo, "number": sent["number"] or 0}
+        jot(run, sent["kind"], visit=sent["visit"], key=sent["key"], user=signed_in(request), **details)
+
+    return _attempt(request, run, save)
+
+
+@require_POST
+@run_writers_only
+def restart(request: HttpRequest, run_id: int) -> HttpResponse:
+    run = load_run(run_id)
     try:
-        if not form.is_valid():
-            raise Refused("illegal-move", str(next(iter(form.errors.values()))[0]))
-        key, position = form.cleaned_data["key"], form.cleaned_data["position"]
-        record_move(run, form.move(), key=key, position=position, user=signed_in(request))
+        sent = cleaned(MoveForm(request.POST))
+        return redirect(restart_run(run, key=sent["key"], position=sent["position"], user=signed_in(request)))
     except Refused as refusal:
-        run.order.refresh_from_db()
-        return _show(request, run, refusal)
-    return _show(request, run) if is_htmx(request) else redirect(run)
+        return _show(request, load_run(run_id), refusal)
 
 
-def _show(request: HttpRequest, run: Run, refusal: Refused | None = None) -> HttpResponse:
-    log = RunLog(run, list(run.events.select_related("user")))
-    manual = run.revision.procedure.manual
-    presenter = Presenter(run.revision.document, run.vehicle, manual)
-    context: dict[str, Any] = {
+def _attempt(request: HttpRequest, run: Run, change: Callable[[], None]) -> HttpResponse:
+    try:
+        change()
+    except Refused as refusal:
+        return _show(request, load_run(run.pk), refusal)
+    # Loaded again: the move may have changed what is known of the car.
+    return _show(request, load_run(run.pk)) if is_htmx(request) else redirect(run)
+
+
+def _show(request: HttpRequest, run: Run, refusal: Refused | None = None, *, judging: bool = False) -> HttpResponse:
+    log = read_log(run)
+    screen = Screen(log, signed_in(request).units)
+    # What was typed belongs to the step it was typed at, and must not turn up in another's boxes.
+    is_same_step = request.POST.get("position", str(log.walk.position)) == str(log.walk.position)
+    typed: Any = request.POST if (refusal or judging) and is_same_step else {}
+    judgement = None
+    if screen.takes_reading and log.walk.status == "asking" and (typed.get("reading") or (judging and is_same_step)):
+        try:
+            judgement = judge_reading(screen.frame, typed.get("reading", "")[:100], decimal_mark_for(run))
+        except Refused as bad_reading:
+            refusal = bad_reading
+    context = {
         "run": run,
         "order": run.order,
-        "revision": run.revision,
-        "manual": manual,
+        "vehicle": run.vehicle,
         "log": log,
         "walk": log.walk,
-        "presenter": presenter,
+        "screen": screen,
+        "revision": screen.revision,
+        "manual": screen.revision.procedure.manual,
+        "presenter": screen.presenter,
+        "remarks": remarks_by_step(screen.revision),
+        "has_rules": bool(tables_in(screen.frame.document)),
         "key": uuid.uuid4(),
-        "can_answer": run.order.is_open and request.user.has_perm("runs.write"),
-        "openings": _openings(log),
-        "onward": _onward(log, presenter),
+        "can_answer": run.is_open and request.user.has_perm("runs.write"),
+        "outcomes": OUTCOMES.items(),
         "refusal": refusal,
-        "typed": request.POST if refusal else {},
+        "typed": typed,
+        "judgement": judgement,
     }
-    status = 200 if refusal is None else 400 if refusal.code == "illegal-move" else 409
+    status = 200 if refusal is None else 409 if refusal.is_conflict else 400
     return render(request, "bay/run.html#run" if is_htmx(request) else "bay/run.html", context, status=status)
-
-
-def _openings(log: RunLog) -> list[Section]:
-    """The sections whose opening words, warnings among them, the technician is passing at this step."""
-    here, sections = log.walk.placed.section, log.walk.document.sections
-    if log.walk.status != "asking" or (log.last and log.last.placed.section is here):
-        return []
-    passed = sections[: sections.index(here)] if log.last is None else ()
-    return [section for section in (*passed, here) if section.blocks]
-
-
-def _onward(log: RunLog, presenter: Presenter) -> list[Procedure]:
-    """The procedures that the last answer sends the technician on to."""
-    target = log.last.branch.target if log.last and log.last.branch else None
-    targets = presenter.targets.get(slug(target.link.title), []) if isinstance(target, ToProcedure) else []
-    return [procedure for procedure in targets if procedure.kind != Procedure.Kind.PAGE]

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from procedures.core.document import ToStep
 from procedures.core.exits import with_all_exits
-from procedures.core.walk import Answer, End, IllegalMove, Jump, Undo, replay
+from procedures.core.moves import Answer, End, IllegalMove, Jump, Undo
+from procedures.core.walk import replay
 from tests.procedures.core.documents import document, documents
 
 TREE = with_all_exits(

@@ -1,0 +1,43 @@
+"""What each user sets for themselves: units and API tokens."""
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from portal.accounts.models import ApiToken, Units, User
+from portal.accounts.tokens import issue_token, revoke_tokens
+from procedures.access import signed_in
+from procedures.views.forms import posted, redirect_back
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What will use it?", max_length=100)
+
+
+@require_POST
+def choose_units(request: HttpRequest) -> HttpResponse:
+    if request.POST.get("units") in Units.values:
+        User.objects.filter(pk=signed_in(request).pk).update(units=request.POST["units"])
+    return redirect_back(request, "home")
+
+
+def _visible_tokens(user: User) -> QuerySet[ApiToken]:
+    return ApiToken.objects.all() if user.has_perm("site.manage") else user.tokens.all()
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def tokens(request: HttpRequest) -> HttpResponse:
+    user, form = signed_in(request), TokenForm(posted(request))
+    token = issue_token(user, form.cleaned_data["name"]) if form.is_valid() else None
+    listed = _visible_tokens(user).filter(revoked_at=None).select_related("user")
+    context = {"form": TokenForm() if token else form, "token": token, "tokens": listed}
+    return render(request, "accounts/tokens.html", context, status=400 if form.errors else 200)
+
+
+@require_POST
+def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
+    token = get_object_or_404(_visible_tokens(signed_in(request)), pk=token_id)
+    revoke_tokens(ApiToken.objects.filter(pk=token.pk))
+    return redirect("tokens")

@@ -1,0 +1,152 @@
+from datetime import datetime
+from typing import Any, Literal
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Field, Router, Schema
+from ninja.pagination import paginate
+
+from portal.accounts.models import User
+from portal.api.library_schemas import StepOut, step_out
+from portal.api.paging import Paging
+from portal.bay.actions import record_move, start_loose_run, start_run
+from portal.bay.forms import MoveForm
+from portal.bay.logs import RunLog, read_log
+from portal.bay.models import Run
+from portal.bay.scans import codes_in
+from portal.shop.models import WorkOrder
+from procedures.access import signed_in
+from procedures.core.scans import read_freeze_frame
+from procedures.models import VehicleModel
+from procedures.refusals import Refused
+
+router = Router(tags=["bay"])
+
+
+class ScanText(Schema):
+    text: str
+
+
+class ScanRead(Schema):
+    codes: list[str]
+    freeze_frame: list[tuple[str, str]]
+
+
+class RunOut(Schema):
+    id: int
+    url: str = Field(alias="get_absolute_url")
+    order: int | None = Field(alias="order_id")
+    vehicle: str = Field(alias="vehicle.slug")
+    procedure: int = Field(alias="revision.procedure_id")
+    title: str = Field(alias="revision.document.title")
+    revision: int = Field(alias="revision.number")
+    started_by: str = Field(alias="started_by.username")
+    started_at: datetime
+
+
+class EventOut(Schema):
+    position: int
+    kind: str
+    step: str
+    details: dict[str, Any]
+    judgement: dict[str, Any] | None
+    user: str = Field(alias="user.username")
+    at: datetime
+
+
+class RunState(Schema):
+    run: RunOut
+    position: int = Field(alias="walk.position", description="Send this with the next move.")
+    status: str = Field(alias="walk.status")
+    within: str = Field(alias="walk.frame.document.title", description="The procedure that `step` belongs to.")
+    step: StepOut | None
+    ending: str
+    outcome: str | None
+    repairs: list[str]
+    left_undone: list[str]
+    events: list[EventOut]
+
+    @staticmethod
+    def resolve_step(log: RunLog) -> StepOut | None:
+        return step_out(log.walk.frame.document, log.walk.placed) if log.walk.status == "asking" else None
+
+    @staticmethod
+    def resolve_outcome(log: RunLog) -> str | None:
+        return log.walk.conclusion.outcome if log.walk.conclusion else None
+
+
+class NewRun(Schema):
+    key: UUID = Field(description="Any new UUID. Sending it again starts nothing more.")
+    procedure: int
+    order: int | None = None
+    vehicle: str = Field("", pattern=r"^[\w-]*$", description="A slug, for a run without an order.")
+
+
+class NewMove(Schema):
+    """One of `answer`, `outcome` and `action`, with the fields that it uses."""
+
+    key: UUID = Field(description="Any new UUID. Sending the same move with it again records nothing more.")
+    position: int
+    answer: int | None = Field(None, description="An index into the step's branches.")
+    outcome: str = ""
+    action: Literal[
+        "", "undo", "jump", "skip", "not-applicable", "tighten", "tell", "enter", "leave", "end", "take-over"
+    ] = ""
+    reading: str = ""
+    reason: str = ""
+    step: str = ""
+    index: int | None = None
+    applied: str = ""
+    fact: str = ""
+    holds: bool | None = None
+    procedure: int | None = None
+    section: str = ""
+    repaired: str = ""
+    found_at: int | None = None
+
+
+def _technician(request: HttpRequest) -> User:
+    if not request.user.has_perm("runs.write"):
+        raise PermissionDenied
+    return signed_in(request)
+
+
+@router.post("/scans/read", response=ScanRead)
+def read_scan(request: HttpRequest, scan: ScanText) -> dict[str, object]:
+    """Nothing is stored."""
+    return {"codes": codes_in(scan.text), "freeze_frame": read_freeze_frame(scan.text)}
+
+
+@router.get("/runs", response=list[RunOut])
+@paginate(Paging)
+def runs(request: HttpRequest, order: int | None = None) -> QuerySet[Run]:
+    listed = Run.objects.select_related("vehicle", "revision", "started_by").defer("revision__source")
+    return listed if order is None else listed.filter(order__pk__exact=order)
+
+
+@router.post("/runs", response=RunState)
+def start(request: HttpRequest, wanted: NewRun) -> RunLog:
+    user = _technician(request)
+    if wanted.order is not None:
+        order = get_object_or_404(WorkOrder, pk=wanted.order)
+        return read_log(start_run(order, wanted.procedure, key=wanted.key, user=user))
+    if not wanted.vehicle:
+        raise Refused("no-vehicle", "Give an order, or a vehicle for a run without one.")
+    vehicle = get_object_or_404(VehicleModel, slug=wanted.vehicle)
+    return read_log(start_loose_run(vehicle, wanted.procedure, key=wanted.key, user=user))
+
+
+@router.get("/runs/{int:run_id}", response=RunState)
+def run(request: HttpRequest, run_id: int) -> RunLog:
+    return read_log(get_object_or_404(Run, pk=run_id))
+
+
+@router.post("/runs/{int:run_id}/moves", response=RunState)
+def move(request: HttpRequest, run_id: int, sent: NewMove) -> RunLog:
+    """409 when the run has moved on since `position`."""
+    user, run = _technician(request), get_object_or_404(Run, pk=run_id)
+    record_move(run, MoveForm(sent.dict()).move(run), key=sent.key, position=sent.position, user=user)
+    return read_log(run)

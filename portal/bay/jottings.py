@@ -1,0 +1,58 @@
+"""Notes, photos, timers and counters at a step."""
+
+import io
+from uuid import UUID, uuid5
+
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.db import transaction
+
+from portal.accounts.models import User
+from portal.bay.actions import lock_run
+from portal.bay.models import Jotting, Run
+from procedures.refusals import Refused
+
+LARGEST_PHOTO_BYTES = 30_000_000
+MOST_PHOTO_PIXELS = 110_000_000
+LONGEST_SIDE = 2_400
+
+
+def read_photo(upload: "File[bytes]") -> bytes:
+    """Upright, as JPEG, and without the place and device that a camera writes into the file."""
+    import pi_heif  # type: ignore[import-untyped]
+    from PIL import Image, ImageOps
+
+    pi_heif.register_heif_opener()
+    too_large = f"{upload.name} is over the limit of {LARGEST_PHOTO_BYTES // 10**6} MB or 110 megapixels."
+    if upload.size > LARGEST_PHOTO_BYTES:
+        raise Refused("too-large", too_large)
+    try:
+        with Image.open(upload, formats=["JPEG", "PNG", "WEBP", "HEIF"]) as image:
+            if image.width * image.height > MOST_PHOTO_PIXELS:
+                raise Refused("too-large", too_large)
+            image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+            photo = io.BytesIO()
+            ImageOps.exif_transpose(image).convert("RGB").save(photo, "JPEG", quality=85)
+    except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError):
+        raise Refused("not-a-photo", f"{upload.name} is not a whole JPEG, PNG, WebP or HEIC photo.") from None
+    return photo.getvalue()
+
+
+@transaction.atomic
+def jot(
+    run: Run, kind: str, *, visit: int, key: UUID, user: User, text: str = "", photo: bytes = b"", number: int = 0
+) -> None:
+    """It goes on the step that the form was drawn for, even if the run has moved on since."""
+    log = lock_run(run)
+    frames = [log.walk.frame, *(entry.visit.frame for entry in log.entries)]
+    frame = next((frame for frame in frames if frame.arrived_at == visit), None)
+    if frame is None:
+        raise Refused("no-such-step", "This run has not been at that step.")
+    key = uuid5(key, f"{run.pk} {kind} {number} {len(photo)} {text}")
+    if Jotting.objects.filter(key=key).exists():
+        return
+    name = f"{frame.document.title}, {frame.placed.name}" if frame.source else frame.placed.name
+    jotting = Jotting(run=run, key=key, kind=kind, visit=visit, step_name=name, text=text, number=number, user=user)
+    if photo:
+        jotting.photo.save(f"photos/{run.pk}/{key}.jpg", ContentFile(photo), save=False)
+    jotting.save()

@@ -1,0 +1,56 @@
+"""What a move must carry before it counts: a reading that agrees with it, signed torques, or else a reason."""
+
+from procedures.core import moves
+from procedures.core.document import slug
+from procedures.core.facts import Facts, applies, facts_named
+from procedures.core.frames import Frame, torque_passes
+from procedures.core.readings import BadReading, Judgement, judge, judge_torque, takes_reading
+from procedures.refusals import Refused
+
+
+def unknown_fact(frame: Frame, facts: Facts) -> tuple[str, str] | None:
+    """The key and wording of something that this step's answers depend on, and nobody has said."""
+    conditions = (branch.when for branch in frame.placed.step.branches if branch.when)
+    return next(((slug(when.fact), when.fact) for when in conditions if slug(when.fact) not in facts), None)
+
+
+def judge_reading(frame: Frame, typed: str, decimal_mark: str) -> Judgement:
+    try:
+        return judge(frame.placed.step, typed, decimal_mark=decimal_mark)
+    except BadReading as error:
+        raise Refused("bad-reading", str(error)) from error
+
+
+def judge_move(frame: Frame, move: moves.Move, facts: Facts, *, decimal_mark: str, units: str) -> Judgement | None:
+    """The move is one that the engine allows. Raises Refused if it needs more from the technician."""
+    if isinstance(move, moves.Tell) and move.fact not in facts_named(frame.document):
+        raise Refused("illegal-move", "This procedure does not ask that about the car.")
+    if isinstance(move, moves.Tighten) and move.applied:
+        return _judge_torque(frame, move, decimal_mark, units)
+    if not isinstance(move, moves.Answer):
+        return None
+    if not applies(frame.placed.step.branches[move.branch], facts):
+        raise Refused("illegal-move", "That answer is for another kind of car.")
+    if frame.passes_signed < len(torque_passes(frame.placed)) and not move.reason:
+        raise Refused("needs-reason", "A torque is not signed off. Sign it off, or give a reason to go on without.")
+    if not takes_reading(frame.placed.step) or (move.reason and not move.reading):
+        return None
+    if not move.reading:
+        raise Refused("needs-reason", "No reading is typed. Type one, or give a reason to answer without.")
+    judgement = judge_reading(frame, move.reading, decimal_mark)
+    if judgement.verdict != "unjudged" and move.branch not in judgement.branches and not move.reason:
+        raise Refused("needs-reason", "The reading does not point to that answer. Give a reason to choose it anyway.")
+    return judgement
+
+
+def _judge_torque(frame: Frame, move: moves.Tighten, decimal_mark: str, units: str) -> Judgement:
+    _, printed = torque_passes(frame.placed)[move.index]
+    try:
+        judgement = judge_torque(printed, move.applied, decimal_mark=decimal_mark, units=units)
+    except BadReading as error:
+        raise Refused("bad-reading", str(error)) from error
+    if judgement.within is False and not move.reason:
+        raise Refused(
+            "needs-reason", f"{judgement.shown}: {judgement.note} Correct it, or give a reason to sign it off."
+        )
+    return judgement

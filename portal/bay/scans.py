@@ -1,0 +1,128 @@
+"""Scans on an order, and which of their codes to look at first."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from uuid import UUID
+
+from django.core.files import File
+from django.db import transaction
+
+from portal.accounts.models import User
+from portal.bay.models import Scan
+from portal.shop.actions import lock_open_order
+from portal.shop.models import WorkOrder
+from procedures.codes import Code, codes_of
+from procedures.core.code_order import fix_first, order_codes
+from procedures.core.rules import tables_in
+from procedures.core.scans import BadScan, read_codes, read_freeze_frame, read_typed_codes
+from procedures.importers.pages import Refusal
+from procedures.importers.readers import read_sources
+from procedures.importers.results import Hooks
+from procedures.models import Procedure
+from procedures.refusals import Refused
+
+LARGEST_REPORT_BYTES = 5_000_000
+MOST_CODES = 200
+
+
+def report_text(upload: "File[bytes]") -> str:
+    """A report's lines, through the readers that manuals use."""
+    name = upload.name or "The report"
+    if upload.size > LARGEST_REPORT_BYTES or name.lower().endswith(".zip"):
+        raise Refused(
+            "bad-report", f"A report is one PDF, HTML, CSV or text file of at most {LARGEST_REPORT_BYTES // 10**6} MB."
+        )
+    with tempfile.NamedTemporaryFile() as copy:
+        copy.writelines(upload.chunks())
+        copy.flush()
+        try:
+            sources = read_sources(Path(copy.name), name, Hooks())
+            return "\n".join(line.text for source in sources for line in source.lines).replace("\0", "")
+        except Refusal as refusal:
+            raise Refused("bad-report", f"{name} {refusal}") from None
+
+
+def codes_in(text: str) -> list[str]:
+    """A scan tool's text; or else a bare list, which may hold a maker's own two-digit codes."""
+    try:
+        found = read_codes(text)
+    except BadScan as error:
+        raise Refused("bad-scan", str(error)) from error
+    entries = text.replace(",", " ").split()
+    is_short_list = 0 < len(entries) <= 20 and ("," in text or len(entries) == 1)
+    if not found and is_short_list and all(len(entry) == 2 and entry.isdecimal() for entry in entries):
+        return read_typed_codes(text)
+    if len(found) > MOST_CODES:
+        raise Refused("bad-scan", f"That holds more than {MOST_CODES} codes, so it is probably not one car's scan.")
+    return found
+
+
+@transaction.atomic
+def receive_scan(
+    order: WorkOrder, phase: str, typed: str, upload: "File[bytes] | None", *, key: UUID, user: User
+) -> Scan:
+    text = "\n".join(filter(None, [report_text(upload) if upload else "", typed]))
+    scan = Scan(key=key, order=order, phase=phase, text=text, codes=codes_in(text), user=user)
+    scan.freeze_frame = read_freeze_frame(text)
+    lock_open_order(order)
+    if repeated := Scan.objects.filter(key=key).first():
+        return repeated
+    if upload:
+        scan.original_name = (upload.name or "")[-255:]
+        scan.original.save(f"scans/{key}", upload, save=False)
+    scan.save()
+    return scan
+
+
+@transaction.atomic
+def confirm_scan(scan: Scan, codes: list[str], phase: str, user: User) -> None:
+    lock_open_order(scan.order)
+    Scan.objects.filter(pk=scan.pk).update(codes=list(dict.fromkeys(codes)), phase=phase, confirmed_by=user)
+
+
+@dataclass(frozen=True)
+class CodeToFix:
+    """`is_gone` is None until there is a scan from after the repair."""
+
+    code: str
+    known: Code | None
+    waits_for: list[str]
+    is_gone: bool | None
+    is_new: bool
+    frame: str
+
+    @property
+    def with_rules(self) -> list[Procedure]:
+        procedures = self.known.procedures if self.known else []
+        return [procedure for procedure in procedures if procedure.live and tables_in(procedure.live.document)]
+
+
+def codes_to_fix(order: WorkOrder, scans: list[Scan]) -> list[CodeToFix]:
+    confirmed = [scan for scan in scans if scan.confirmed_by_id]
+    frames = {code: scan.frame_text for scan in confirmed for code in scan.codes}
+    frames |= {code: scan.frame_text for scan in confirmed if scan.freeze_frame for code in scan.codes}
+    before = {code for scan in confirmed if scan.phase == Scan.Phase.BEFORE for code in scan.codes}
+    after = next((scan.codes for scan in reversed(confirmed) if scan.phase == Scan.Phase.AFTER), None)
+    vehicle = order.car.vehicle
+    known = {found.code: found for code in frames if vehicle for found in codes_of(vehicle, code)}
+    first = {
+        code: {
+            earlier
+            for procedure in found.procedures
+            if procedure.live
+            for earlier in fix_first(procedure.live.document)
+        }
+        for code, found in known.items()
+    }
+    return [
+        CodeToFix(
+            code,
+            known.get(code),
+            waits_for,
+            None if after is None else code not in after,
+            code not in before,
+            frames[code],
+        )
+        for code, waits_for in order_codes(list(frames), first)
+    ]

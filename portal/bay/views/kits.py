@@ -1,0 +1,68 @@
+"""A job's kit, and putting its parts on an order."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from portal.accounts.access import order_writers_only
+from portal.shop.context import order_in_hand, shop_in_use
+from portal.shop.models import WorkOrder
+from portal.shop.parts import add_parts, remove_part
+from portal.shop.tools import tools_at
+from procedures.access import signed_in
+from procedures.core.document import Document
+from procedures.kits import gather_kit
+from procedures.models import Procedure, VehicleModel
+from procedures.presenting import Presenter
+from procedures.refusals import Refused
+
+
+@require_safe
+def kit(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> HttpResponse:
+    vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
+    procedure = get_object_or_404(Procedure.objects.for_vehicle(vehicle), pk=procedure_id)
+    kit = gather_kit(procedure, vehicle)
+    # Named in the address, because another tab may have taken another order in hand.
+    named = request.GET.get("order", "")[:12]
+    order = WorkOrder.objects.filter(pk=named, closed_at=None).first() if named.isdecimal() else order_in_hand(request)
+    order = order if order and order.car.vehicle == vehicle else None
+    sections = tuple(section for job in kit.jobs.values() if job.live for section in job.live.document.sections)
+    context = {
+        "vehicle": vehicle,
+        "procedure": procedure,
+        "manual": procedure.manual,
+        "revision": procedure.live,
+        "order": order,
+        "kit": kit,
+        "tools": tools_at(order.shop if order else shop_in_use(request)).filter(key__in=kit.tools),
+        "presenter": Presenter(
+            Document(procedure.title, sections), vehicle, procedure.manual, signed_in(request).units
+        ),
+    }
+    return render(request, "bay/kit.html", context)
+
+
+@require_POST
+@order_writers_only
+def add_kit(request: HttpRequest, order_id: int, procedure_id: int) -> HttpResponse:
+    order = get_object_or_404(WorkOrder, pk=order_id)
+    vehicle = get_object_or_404(VehicleModel, pk=order.car.vehicle_id or 0)
+    procedure = get_object_or_404(Procedure.objects.for_vehicle(vehicle), pk=procedure_id)
+    try:
+        add_parts(order, gather_kit(procedure, vehicle).part_names, procedure, signed_in(request))
+        messages.success(request, f"The parts for {procedure} are on this order.")
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect(order)
+
+
+@require_POST
+@order_writers_only
+def drop_part(request: HttpRequest, order_id: int, line_id: int) -> HttpResponse:
+    order = get_object_or_404(WorkOrder, pk=order_id)
+    try:
+        remove_part(order, line_id)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect(order)

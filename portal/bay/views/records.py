@@ -1,0 +1,104 @@
+"""Around a run: its flowchart and photos, and runs that have no order yet."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from portal.accounts.access import run_writers_only
+from portal.bay.actions import attach_run, set_fact, start_loose_run
+from portal.bay.forms import StartForm, cleaned
+from portal.bay.logs import read_log, read_logs
+from portal.bay.models import Jotting, Run
+from portal.bay.views.run import load_run
+from portal.shop.models import Car, WorkOrder
+from procedures.access import signed_in
+from procedures.core.flowchart import flowchart
+from procedures.core.moves import Answer
+from procedures.links import procedure_url
+from procedures.models import VehicleModel
+from procedures.refusals import Refused
+from procedures.views.files import send_file
+from procedures.views.forms import form_page, posted
+from procedures.views.paging import page_of
+
+
+class OrderChoice(forms.ModelChoiceField[WorkOrder]):
+    def label_from_instance(self, order: WorkOrder) -> str:
+        return " · ".join(filter(None, [str(order), order.car.plate, str(order.customer), order.concern[:50]]))
+
+
+class AttachForm(forms.Form):
+    order = OrderChoice(WorkOrder.objects.none(), widget=forms.RadioSelect)
+
+
+@require_safe
+def chart(request: HttpRequest, run_id: int) -> HttpResponse:
+    run = load_run(run_id)
+    log = read_log(run)
+    frame = log.walk.frame
+    here = (visit for visit in log.walk.path if visit.frame.source == frame.source)
+    taken = [(visit.placed.key, visit.move.branch) for visit in here if isinstance(visit.move, Answer)]
+    context = {
+        "run": run,
+        "order": run.order,
+        "title": frame.document.title,
+        "chart": flowchart(frame.document, taken, frame.placed.key if log.walk.status == "asking" else ""),
+        "step_url": procedure_url(run.vehicle, log.revision_of(frame).procedure_id),
+    }
+    return render(request, "bay/chart.html", context)
+
+
+@require_safe
+def photo(request: HttpRequest, jotting_id: int) -> HttpResponseBase:
+    return send_file(get_object_or_404(Jotting, pk=jotting_id).photo, f"photo-{jotting_id}.jpg", "image/jpeg")
+
+
+@require_safe
+def loose_runs(request: HttpRequest) -> HttpResponse:
+    page = page_of(request, Run.objects.filter(order=None).order_by("-pk").values_list("pk", flat=True), 20)
+    logs = read_logs(Run.objects.filter(pk__in=list(page)).order_by("-pk"))
+    return render(request, "bay/loose_runs.html", {"page": page, "logs": logs})
+
+
+@require_POST
+@run_writers_only
+def start_loose(request: HttpRequest, vehicle_slug: str) -> HttpResponse:
+    vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
+    try:
+        sent = cleaned(StartForm(request.POST))
+        return redirect(start_loose_run(vehicle, sent["procedure"], key=sent["key"], user=signed_in(request)))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect(vehicle)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@run_writers_only
+def attach(request: HttpRequest, run_id: int) -> HttpResponse:
+    run = load_run(run_id)
+    if run.order:
+        return redirect(run)
+    orders = WorkOrder.objects.filter(closed_at=None, car__vehicle=run.vehicle).select_related("car", "customer")
+    form = AttachForm(posted(request))
+    form.fields["order"].queryset = orders  # type: ignore[attr-defined]
+    if form.is_valid():
+        try:
+            attach_run(run, form.cleaned_data["order"])
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            return redirect(run)
+    lead = f"These are the open orders for a {run.vehicle}." if orders else f"Open an order for a {run.vehicle} first."
+    return form_page(
+        request, form, "Attach this run to an order", back=run.get_absolute_url(), button="Attach", lead=lead
+    )
+
+
+@require_POST
+@run_writers_only
+def forget_fact(request: HttpRequest, car_id: int) -> HttpResponse:
+    car = get_object_or_404(Car, pk=car_id)
+    set_fact(car.pk, request.POST.get("fact", ""), None)
+    return redirect(car)

@@ -1,0 +1,59 @@
+"""Adding a scan to an order, and confirming its codes."""
+
+import uuid
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from portal.accounts.access import order_writers_only
+from portal.bay.forms import ConfirmScanForm, ScanForm
+from portal.bay.models import Scan
+from portal.bay.scans import confirm_scan, receive_scan
+from portal.shop.models import WorkOrder
+from procedures.access import signed_in
+from procedures.refusals import Refused
+from procedures.views.files import send_file
+from procedures.views.forms import posted
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@order_writers_only
+def new_scan(request: HttpRequest, order_id: int) -> HttpResponse:
+    order = get_object_or_404(WorkOrder, pk=order_id)
+    phase = Scan.Phase.AFTER if order.scans.exists() and order.runs.exists() else Scan.Phase.BEFORE
+    form = ScanForm(posted(request), request.FILES or None, initial={"key": uuid.uuid4(), "phase": phase})
+    if form.is_valid():
+        sent = form.cleaned_data
+        # Going back and pasting something else is a second scan, not a double tap.
+        key = uuid.uuid5(sent["key"], f"{order.pk} {sent['phase']} {sent['report']} {sent['text']}")
+        try:
+            return redirect(
+                receive_scan(order, sent["phase"], sent["text"], sent["report"], key=key, user=signed_in(request))
+            )
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    return render(request, "bay/new_scan.html", {"order": order, "form": form}, status=400 if form.errors else 200)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@order_writers_only
+def scan(request: HttpRequest, scan_id: int) -> HttpResponse:
+    scan = get_object_or_404(Scan.objects.select_related("order__car", "user", "confirmed_by"), pk=scan_id)
+    form = ConfirmScanForm(posted(request), scan)
+    if form.is_valid():
+        sent = form.cleaned_data
+        try:
+            confirm_scan(scan, [*sent["codes"], *sent["more"]], sent["phase"], signed_in(request))
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            return redirect(scan.order)
+    context = {"scan": scan, "order": scan.order, "form": form}
+    return render(request, "bay/scan.html", context, status=400 if form.errors else 200)
+
+
+@require_safe
+def report(request: HttpRequest, scan_id: int) -> HttpResponseBase:
+    scan = get_object_or_404(Scan, pk=scan_id)
+    return send_file(scan.original, scan.original_name, None)

@@ -1,0 +1,10 @@
+from argparse import Namespace
+
+from portal.commands import site
+
+
+def run(arguments: Namespace) -> None:
+    with site.opened():
+        from procedures.indexing import reindex_all
+
+        print(f"Procedures indexed: {reindex_all()}")

@@ -1,0 +1,76 @@
+"""The tool catalogue."""
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from portal.shop.context import shop_in_use
+from portal.shop.models import OwnedTool
+from portal.shop.tools import record_ownership, tools_at
+from procedures.access import editors_only, is_htmx
+from procedures.catalogue import remove_tool
+from procedures.forms.catalogue import ToolForm
+from procedures.models import Tool, ToolUse, VehicleModel
+from procedures.models.catalogue import tool_key
+from procedures.views.forms import form_page, posted
+from procedures.views.managing import removing
+from procedures.views.paging import page_of
+
+
+class OwnershipForm(forms.Form):
+    is_owned = forms.BooleanField(label="The shop owns it", required=False)
+    place = forms.CharField(label="Where it is kept", max_length=200, required=False)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("place") and not self.cleaned_data["is_owned"]:
+            self.add_error("is_owned", "Tick this, or clear the place below.")
+
+
+@require_safe
+def tools(request: HttpRequest) -> HttpResponse:
+    sought = request.GET.get("filter", "").strip()
+    listed = tools_at(shop_in_use(request))
+    if vehicle := VehicleModel.objects.filter(slug=request.GET.get("vehicle")).first():
+        listed = listed.filter(pk__in=ToolUse.objects.filter(procedure__manual__vehicles=vehicle).values("tool"))
+    for word in sought.split()[:8]:
+        listed = listed.filter(Q(name__icontains=word) | Q(number__icontains=word) | Q(key__contains=tool_key(word, "") or word))
+    context = {"page": page_of(request, listed, 100), "sought": sought, "vehicle": vehicle}
+    return render(request, "shop/tools.html#list" if is_htmx(request) else "shop/tools.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def tool(request: HttpRequest, key: str) -> HttpResponse:
+    """Anyone may say where a tool is: whoever put it back knows best."""
+    tool, shop = get_object_or_404(Tool, key=key), shop_in_use(request)
+    holdings = list(OwnedTool.objects.filter(tool=tool).select_related("shop"))
+    here = next((holding for holding in holdings if holding.shop == shop), None)
+    form = OwnershipForm(posted(request), initial={"is_owned": bool(here), "place": here.place if here else ""})
+    if shop and form.is_valid():
+        record_ownership(shop, tool, **form.cleaned_data)
+        messages.success(request, "Saved.")
+        return redirect(tool)
+    uses = tool.uses.select_related("procedure__manual").prefetch_related("procedure__manual__vehicles")
+    context = {
+        "tool": tool,
+        "shop": shop,
+        "form": form,
+        "elsewhere": [holding for holding in holdings if holding is not here],
+        "page": page_of(request, uses.order_by("procedure__manual", "procedure__position")),
+    }
+    return render(request, "shop/tool.html", context, status=400 if form.errors else 200)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@editors_only
+def edit_tool(request: HttpRequest, key: str | None = None) -> HttpResponse:
+    tool = Tool() if key is None else get_object_or_404(Tool, key=key)
+    if tool.pk and "remove" in request.POST:
+        return removing(request, lambda: remove_tool(tool), "tools")
+    heading, back = (f"Edit {tool}", tool.get_absolute_url()) if tool.pk else ("Add a tool", "tools")
+    form = ToolForm(posted(request), instance=tool)
+    if form.is_valid():
+        return redirect(form.save())
+    return form_page(request, form, heading, back=back, can_remove=bool(tool.pk))

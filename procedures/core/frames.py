@@ -1,0 +1,62 @@
+"""Where a run stands within one procedure. A run that has gone into others has a stack of these."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from procedures.core.document import Branch, Document, Finish, PlacedStep, Section, ToProcedure, Torque, ToStep, slug
+from procedures.core.moves import IllegalMove
+
+# "sent": the answer leads on to another procedure. "finished" is for this frame alone.
+Status = Literal["asking", "gap", "sent", "finished"]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """`arrived_at` is the log position that reached this step, which tells one visit to it from the next."""
+
+    document: Document
+    placed: PlacedStep
+    source: int = 0
+    # A call to one section comes back at that section's end.
+    stops_with_section: bool = False
+    status: Status = "asking"
+    arrived_at: int = 0
+    passes_signed: int = 0
+    # The source and section of each procedure that was gone into from this visit.
+    entered: tuple[tuple[int, str], ...] = ()
+
+    def at(self, placed: PlacedStep, position: int) -> "Frame":
+        stops = self.stops_with_section and placed.section is self.placed.section
+        return Frame(self.document, placed, self.source, stops, arrived_at=position)
+
+    def following(self, branch: Branch, position: int) -> "Frame":
+        if not isinstance(branch.target, ToStep):
+            ends: dict[type, Status] = {Finish: "finished", ToProcedure: "sent"}
+            return replace(self, status=ends.get(type(branch.target), "gap"))
+        following = self.document.resolve(self.placed, branch.target)
+        if following is None:
+            return replace(self, status="gap")
+        runs_into_next_section = following.section is not self.placed.section and len(self.placed.step.branches) == 1
+        if self.stops_with_section and runs_into_next_section:
+            return replace(self, status="finished")
+        return self.at(following, position)
+
+
+def torque_passes(placed: PlacedStep) -> list[tuple[Torque, str]]:
+    return [(block, printed) for block in placed.step.blocks if isinstance(block, Torque) for printed in block.passes]
+
+
+def find_section(document: Document, title: str) -> Section | None:
+    """ "Removal" also finds "Removal Procedure", as long as nothing else fits."""
+    wanted = slug(title)
+    exact = [section for section in document.sections if slug(section.title) == wanted]
+    fitting = exact or [section for section in document.sections if slug(section.title).startswith(f"{wanted}-")]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def opening_frame(document: Document, source: int = 0, section: str = "", position: int = 0) -> Frame:
+    within = find_section(document, section) if section else None
+    steps = (placed for placed in document.steps.values() if not section or placed.section is within)
+    if first := next(steps, None):
+        return Frame(document, first, source, stops_with_section=bool(section), arrived_at=position)
+    raise IllegalMove(f'"{document.title}" has no steps' + (f' under "{section}".' if section else "."))
