@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
 from procedures.core.quantities import Quantity, agree, find_quantities
+from procedures.core.temperatures import meaning_of
 from procedures.core.units import UNITS, Unit
-from procedures.core.wording import speaks_of_difference
 
 METRIC, US = "metric", "us"
 # Below this, a foot-pound wrench is at the bottom of its scale.
@@ -34,7 +34,7 @@ _HOME_UNITS = {
     },
 }
 _BETWEEN_SPELLINGS = re.compile(r"\.? ?[({\[,;/] ?")
-_SENTENCE_END = re.compile(r"[.?!] (?=[A-Z])|\n")
+_ENGINE = re.compile(r" (?:engine|V\d|diesel|petrol|gasoline|turbo)", re.I)
 
 
 @dataclass(frozen=True)
@@ -78,21 +78,35 @@ def _in_system(group: list[Quantity], system: str, *, difference: bool = False) 
     return Shown(_figure(low, high), unit, is_converted=True)
 
 
+def _agree(group: list[Quantity]) -> bool:
+    return all(agree(group[0], other) for other in group)
+
+
+def _is_a_size(quantity: Quantity, text: str) -> bool:
+    """No inch socket fits a 10 mm nut, and a 1.8 L engine is not filled with quarts. Clearances have decimals."""
+    if quantity.unit.dimension == "length":
+        return not re.search(r"[.,]\d", quantity.printed)
+    return quantity.unit.dimension == "volume" and bool(_ENGINE.match(text, quantity.end))
+
+
 def conversions_in(text: str, system: str) -> Iterator[tuple[int, Shown]]:
-    """Where to add which conversion, for figures that the text does not already give in this system."""
-    previous_end = 0
+    """Where to add which conversion. A figure gets none if it has one already, or if its meaning is unsure."""
+    # Paragraphs wrap anywhere, even between a figure and its unit.
+    text = text.replace("\n", " ")
     for group in _spellings(text):
-        first = group[0]
-        words_before = _SENTENCE_END.split(text[previous_end : first.start])[-1]
-        previous_end = group[-1].end
-        previous_end += len(group) > 1 and text[previous_end : previous_end + 1] in (")", "]", "}")
-        # A 10 mm socket is a size, and no inch socket fits it. Clearances have decimals.
-        if first.unit.dimension == "length" and "." not in first.printed:
+        first, end = group[0], group[-1].end
+        end += len(group) > 1 and text[end : end + 1] in (")", "]", "}")
+        meaning = meaning_of(text, first, end) if first.unit.dimension == "temperature" else "level"
+        if meaning == "unsure" or _is_a_size(first, text) or not _agree(group):
             continue
-        is_difference = first.unit.dimension == "temperature" and speaks_of_difference(words_before)
-        shown = _in_system(group, system, difference=is_difference)
+        shown = _in_system(group, system, difference=meaning == "difference")
         if shown and shown.is_converted:
-            yield previous_end, shown
+            yield end, shown
+
+
+def torques_disagree(printed: str) -> bool:
+    """Whether a torque is printed in two units that are not the same torque."""
+    return any(group[0].unit.dimension == "torque" and not _agree(group) for group in _spellings(printed))
 
 
 def torque_in(printed: str, system: str) -> Shown | None:
@@ -101,6 +115,6 @@ def torque_in(printed: str, system: str) -> Shown | None:
     if len(groups) != 1 or groups[0][0].unit.dimension != "torque":
         return None
     (group,) = groups
-    if re.search(r"\w", printed[: group[0].start] + printed[group[-1].end :]):
+    if (printed[: group[0].start] + printed[group[-1].end :]).strip(" .()[]{}"):
         return None
-    return _in_system(group, system) if all(agree(group[0], other) for other in group) else None
+    return _in_system(group, system) if _agree(group) else None
