@@ -15,13 +15,14 @@ from procedures.search.results import LONGEST_QUERY, search
 
 _ORDER_NUMBER = re.compile(r"(?:(?:work )?order|ro|wo)? ?#? ?([1-9]\d{0,11})", re.I)
 MOST_RECORDS = 5
+SHORTEST_SOUGHT = 3
 
 
 def _orders(text: str) -> list[WorkOrder]:
     orders = WorkOrder.objects.select_related("car__vehicle", "customer")
     if number := _ORDER_NUMBER.fullmatch(text):
         return list(orders.filter(pk=number[1]))
-    waiting = orders.filter(closed_at=None)
+    waiting = orders.filter(closed_at=None) if len(text) >= SHORTEST_SOUGHT else orders.none()
     return list((waiting.filter(car__in=find_cars(text)) | waiting.filter(concern__icontains=text))[:MOST_RECORDS])
 
 
@@ -30,8 +31,8 @@ def results(request: HttpRequest) -> HttpResponse:
     text = " ".join(request.GET.get("q", "").split())[:LONGEST_QUERY]
     vehicle = VehicleModel.objects.filter(slug=request.GET.get("vehicle")).first()
     found = search(text, [vehicle] if vehicle else None, limit=8 if is_htmx(request) else 40)
-    cars = list(find_cars(text)[:MOST_RECORDS]) if len(text) > 2 else []
-    orders = _orders(text) if len(text) > 2 or text.isdecimal() else []
+    cars = list(find_cars(text)[:MOST_RECORDS]) if len(text) >= SHORTEST_SOUGHT else []
+    orders = _orders(text)
     if (found.is_partial or not found.results) and not cars and not orders:
         record_miss(text, vehicle)
     context = {"q": text, "vehicle": vehicle, "found": found, "cars": cars, "orders": orders, "is_search_page": True}

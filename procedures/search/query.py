@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from django.contrib.postgres.search import TrigramSimilarity
 from django.db.models import Q
 
+from procedures.core.codes import find_codes
 from procedures.models import Word
 from procedures.search.synonyms import LONGEST_PHRASE, Phrase, synonyms
 from procedures.search.terms import is_identifier, stem
@@ -21,6 +22,10 @@ class Wanted:
     """One thing asked for: any of its phrases will do, and each has a weight of at most 1."""
 
     phrases: dict[Phrase, float]
+    # Codes and numbers: a page about some other one is no near miss.
+    is_essential: bool = False
+    # The word as typed, when the library lacks it and near spellings stand in.
+    mended: str = ""
 
     def as_tsquery(self, weights: str = "") -> str:
         suffix = f":{weights}" if weights else ""
@@ -51,13 +56,16 @@ def interpret(typed: list[str]) -> list[list[Wanted]]:
 
 def _wanted(word: str, is_known: bool, is_last: bool) -> Wanted:
     phrases: dict[Phrase, float] = {}
-    # The last word may be half typed. A whole code or number is never stretched into a longer one.
-    if not is_known or (is_last and len(word) > 2 and not is_identifier(word)):
+    # The last word may be half typed. A whole code or a short number is never stretched into a longer one.
+    is_whole = bool(find_codes(word)) or (word.isdigit() and len(word) < 3)
+    if not is_whole and (not is_known or (is_last and len(word) > 2 and not is_identifier(word))):
         phrases = {(stem(longer),): COMPLETION for longer in _completions(word)}
+    mended = ""
     if not (is_known or phrases or is_identifier(word) or (stem(word),) in synonyms()):
         phrases = {(stem(near),): CORRECTION for near in _corrections(word)}
+        mended = word if phrases and (stem(word),) not in phrases else ""
     phrases |= dict.fromkeys(synonyms().get((stem(word),), ()), SYNONYM)
-    return Wanted(phrases | {(stem(word),): 1.0})
+    return Wanted(phrases | {(stem(word),): 1.0}, is_identifier(word), mended)
 
 
 def _completions(prefix: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from django.contrib.postgres.search import SearchQuery, SearchRank
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 
 from procedures.models import SearchEntry
 from procedures.search.query import Wanted
@@ -34,7 +34,6 @@ def best_entries(entries: QuerySet[SearchEntry], readings: Sequence[list[Wanted]
         ranked = SearchEntry.objects.filter(pk__in=capped).annotate(
             rank=SearchRank(F("vector"), query, normalization=1)
         )
-        ranked = ranked.annotate(is_checked=Q(procedure__live__sign_off__isnull=False))
         ranked = ranked.select_related("procedure__manual", "tool").defer("vector").order_by("-rank", "pk")
         found |= {entry.pk: entry for entry in ranked[:MOST_SCORED]}
     # The first reading takes trade phrases whole, and is the likelier.

@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from django.urls import reverse
+from django.db.models import Q
 
+from procedures.caveats import caveat, with_standing
+from procedures.codes import codes_among
 from procedures.links import procedure_url
-from procedures.models import CodeNote, CodeUse, Manual, SearchEntry, Tool, VehicleModel
-from procedures.search.query import Wanted, interpret
+from procedures.models import Manual, SearchEntry, Tool, VehicleModel
+from procedures.search.query import MOST_WORDS, Wanted, interpret
 from procedures.search.ranking import best_entries
-from procedures.search.terms import terms, words
+from procedures.search.terms import all_spellings, terms, words
 
 LONGEST_QUERY = 200
 SNIPPET_LENGTH = 180
+CODES_NEAR_THE_TOP = 3
+_FIGURES = (SearchEntry.Kind.TORQUE, SearchEntry.Kind.CAPACITY, SearchEntry.Kind.FLUID)
 
 
 @dataclass(frozen=True)
@@ -33,40 +37,49 @@ class Result:
 
 @dataclass(frozen=True)
 class Found:
-    """`is_partial`: nothing had every word, and these pages lack one."""
+    """`is_partial`: nothing had every word, and these pages lack one. `mended`: words that were taken for typos."""
 
     results: list[Result]
     is_partial: bool = False
+    mended: list[str] = field(default_factory=list)
 
 
 def search(text: str, vehicles: Sequence[VehicleModel] | None, limit: int = 30) -> Found:
     """None searches every vehicle. "Vibe thermostat" narrows to the Vibe by itself."""
-    typed = words(text[:LONGEST_QUERY])
+    text = "".join(letter if letter.isprintable() else " " for letter in text[:LONGEST_QUERY])
+    typed = words(text)
     if not typed:
         return Found([])
     named, rest = _split_off_vehicles(typed, VehicleModel.objects.all() if vehicles is None else vehicles)
     attempts = [(named, rest), (vehicles, typed)] if named and rest else [(vehicles, typed)]
     for scope, wanted_words in attempts:
-        results = _library_results(interpret(wanted_words), scope)
+        readings = interpret(wanted_words)
+        pages, codes = _library_results(readings, scope), _code_results([*text.split(), *wanted_words], scope)
+        results = [Result("vehicle", str(one), one.get_absolute_url()) for one in named if not rest]
         # The code's own page follows the procedure that diagnoses it.
-        results[1:1] = _code_results(wanted_words, scope)
-        if results := results or _catalogue_results(text):
-            return Found(results[:limit])
+        results += [*pages[:1], *codes[:CODES_NEAR_THE_TOP], *pages[1:], *codes[CODES_NEAR_THE_TOP:]]
+        listed = {result.url for result in results}
+        results += [tool for tool in _catalogue_results(wanted_words, scope) if tool.url not in listed]
+        if results:
+            return Found(results[:limit], mended=[one.mended for one in readings[0] if one.mended and pages])
     scope, wanted_words = attempts[0]
-    return Found(_near_results(interpret(wanted_words)[0], scope)[:limit], is_partial=True)
+    near = _near_results(interpret(wanted_words)[0], scope)
+    return Found(near[:limit], is_partial=bool(near))
 
 
 def _split_off_vehicles(typed: list[str], vehicles: Iterable[VehicleModel]) -> tuple[list[VehicleModel], list[str]]:
     # In "12 volt battery" the word is a unit.
     free = {word for before, word in zip(["", *typed], typed, strict=False) if not re.fullmatch(r"[\d.]{1,3}", before)}
-    names = {vehicle: free & set(words(str(vehicle))) for vehicle in vehicles}
+    names = {vehicle: free & set(all_spellings(str(vehicle))) for vehicle in vehicles}
     named = {one: hit for one, hit in names.items() if hit & {*words(one.make)[:1], *_model_words(one)}}
     best = max(named.values(), key=len, default=set())
     return [one for one, hit in named.items() if hit == best], [word for word in typed if word not in best]
 
 
 def _model_words(vehicle: VehicleModel) -> list[str]:
-    return [word for word in words(vehicle.model) if len(word) > 1][:1]
+    """The X-Trail is "trail" or "xtrail"."""
+    parts = words(vehicle.model)
+    return [*[word for word in parts if len(word) > 1][:1], "".join(parts)]
 
 
 def _library_results(
@@ -81,16 +94,23 @@ def _library_results(
     covered: dict[int, list[VehicleModel]] = {}
     for row in covers.filter(manual__in={entry.manual_id for entry in best}):
         covered.setdefault(row.manual_id, []).append(row.vehiclemodel)
-    return [_result(entry, covered[entry.manual_id], readings[0]) for entry in best if entry.manual_id in covered]
+    figures = SearchEntry.objects.filter(pk__in=[entry.pk for entry in best if entry.kind in _FIGURES])
+    figures = with_standing(figures).select_related("procedure__manual").defer("vector")
+    caveats = {entry.pk: caveat(entry) for entry in figures}
+    return [
+        _result(entry, covered[entry.manual_id], readings[0], caveats.get(entry.pk, ""))
+        for entry in best
+        if entry.manual_id in covered
+    ]
 
 
 def _near_results(wanted: list[Wanted], scope: Sequence[VehicleModel] | None) -> list[Result]:
     """Whole pages only: a torque that matches all but one word is some other bolt's."""
-    all_but_one = [wanted[:index] + wanted[index + 1 :] for index in range(len(wanted))]
-    return _library_results(all_but_one, scope, [SearchEntry.Kind.PROCEDURE]) if len(wanted) > 2 else []
+    all_but_one = [wanted[:index] + wanted[index + 1 :] for index, one in enumerate(wanted) if not one.is_essential]
+    return _library_results(all_but_one, scope, [SearchEntry.Kind.PROCEDURE]) if all_but_one and len(wanted) > 2 else []
 
 
-def _result(entry: SearchEntry, vehicles: list[VehicleModel], wanted: list[Wanted]) -> Result:
+def _result(entry: SearchEntry, vehicles: list[VehicleModel], wanted: list[Wanted], caveat: str) -> Result:
     if entry.tool:
         return Result("tool", str(entry.tool), entry.tool.get_absolute_url(), f"Used in {entry.procedure}")
     is_whole = entry.kind == SearchEntry.Kind.PROCEDURE
@@ -102,16 +122,8 @@ def _result(entry: SearchEntry, vehicles: list[VehicleModel], wanted: list[Wante
         within="" if is_whole else entry.procedure.title,
         vehicles=", ".join(map(str, vehicles)),
         passes=entry.passes,
-        caveat=_caveat(entry) if entry.kind in (SearchEntry.Kind.TORQUE, SearchEntry.Kind.CAPACITY) else "",
+        caveat=caveat,
     )
-
-
-def _caveat(entry: SearchEntry) -> str:
-    manual = entry.procedure.manual
-    standing = (
-        "" if getattr(entry, "is_checked", False) else "model-written sample" if manual.is_sample else "unchecked"
-    )
-    return ", ".join(filter(None, [manual.applies_to and f"only {manual.applies_to}", standing]))
 
 
 def _snippet(entry: SearchEntry, wanted: list[Wanted]) -> str:
@@ -124,22 +136,19 @@ def _snippet(entry: SearchEntry, wanted: list[Wanted]) -> str:
 
 
 def _code_results(typed: list[str], scope: Sequence[VehicleModel] | None) -> list[Result]:
-    codes = [word.upper() for word in typed]
-    uses = CodeUse.objects.filter(code__in=codes).values_list("procedure__manual__vehicles", "code", "meaning")
-    notes = CodeNote.objects.filter(code__in=codes).values_list("vehicle", "code", "meaning")
-    meanings = {(vehicle, code): meaning for vehicle, code, meaning in [*notes, *uses.order_by("meaning")[:200]]}
-    vehicles = VehicleModel.objects.filter(pk__in=[vehicle for vehicle, _ in meanings]) if scope is None else scope
     return [
-        Result("code", f"Code {code}", reverse("code", args=[one.slug, code]), meanings[one.pk, code], "", str(one))
-        for one in vehicles
-        for code in dict.fromkeys(codes)
-        if (one.pk, code) in meanings
+        Result("code", f"Code {code.code}", code.get_absolute_url(), code.meaning, vehicles=str(code.vehicle))
+        for code in codes_among(scope, {word.upper() for word in typed})
     ]
 
 
-def _catalogue_results(text: str) -> list[Result]:
-    """Tools that an admin added and no procedure names."""
-    tools = Tool.objects.filter(uses=None)
-    for word in text.split()[:5]:
-        tools = tools.filter(name__icontains=word) | tools.filter(key__contains="".join(words(word)) or word)
+def _catalogue_results(typed: list[str], scope: Sequence[VehicleModel] | None) -> list[Result]:
+    """Tools by the name or number that an admin gave them, which no procedure may use."""
+    if len("".join(typed)) < 3:
+        return []
+    tools = Tool.objects.all()
+    if scope is not None:
+        tools = tools.filter(Q(uses=None) | Q(uses__procedure__manual__vehicles__in=scope)).distinct()
+    for word in typed[:MOST_WORDS]:
+        tools = tools.filter(Q(name__icontains=word) | Q(number__icontains=word) | Q(key__contains=word))
     return [Result("tool", str(tool), tool.get_absolute_url(), tool.note[:SNIPPET_LENGTH]) for tool in tools[:10]]

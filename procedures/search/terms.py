@@ -20,6 +20,8 @@ _stemmers = threading.local()
 def _folded(text: str) -> str:
     text = re.sub(r"\bwon['’]?t\b", "will not", text.casefold())
     text = re.sub(r"\b(does|do|is|did|are)n['’]?t\b", r"\1 not", text)
+    # Scan tools print P0598 as "P0598:00" when it has no failure type, and people type "P 0598".
+    text = re.sub(r"\b([pbcu]) ?([0-3]\d[0-9a-f]{2})(?:[-:]00)?\b", r"\1\2", text)
     if text.isascii():
         return text
     return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))

@@ -1,0 +1,65 @@
+"""A vehicle's torques, fluids and trouble codes."""
+
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Lower
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from procedures.access import is_htmx
+from procedures.caveats import with_standing
+from procedures.codes import codes_of
+from procedures.models import Spec, VehicleModel
+from procedures.search.results import search
+from procedures.views.paging import page_of
+
+ROWS_A_SHEET = 1_000
+
+
+def _specs(vehicle: VehicleModel) -> QuerySet[Spec]:
+    specs = Spec.objects.filter(procedure__manual__vehicles=vehicle).select_related("procedure__manual")
+    return with_standing(specs).order_by(Lower("name"), "procedure__title", "pk")
+
+
+@require_safe
+def torques(request: HttpRequest, vehicle_slug: str) -> HttpResponse:
+    vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
+    sought = request.GET.get("filter", "").strip()
+    specs = _specs(vehicle).filter(kind=Spec.Kind.TORQUE)
+    for word in sought.split()[:8]:
+        specs = specs.filter(
+            Q(name__icontains=word) | Q(procedure__title__icontains=word) | Q(procedure__system__icontains=word)
+        )
+    context = {"vehicle": vehicle, "sought": sought, "page": page_of(request, specs, ROWS_A_SHEET)}
+    return render(request, "procedures/torques.html#sheet" if is_htmx(request) else "procedures/torques.html", context)
+
+
+@require_safe
+def fluids(request: HttpRequest, vehicle_slug: str) -> HttpResponse:
+    vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
+    specs = _specs(vehicle)
+    lists = [("Capacities", specs.filter(kind=Spec.Kind.CAPACITY)), ("Fluids", specs.filter(kind=Spec.Kind.FLUID))]
+    return render(request, "procedures/fluids.html", {"vehicle": vehicle, "lists": lists})
+
+
+@require_safe
+def codes(request: HttpRequest, vehicle_slug: str) -> HttpResponse:
+    vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
+    return render(
+        request, "procedures/codes.html", {"vehicle": vehicle, "page": page_of(request, codes_of(vehicle), 200)}
+    )
+
+
+@require_safe
+def code(request: HttpRequest, vehicle_slug: str, code: str) -> HttpResponse:
+    vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
+    found = codes_of(vehicle, code.upper())
+    if not found:
+        raise Http404
+    own_pages = {procedure.title for procedure in found[0].procedures}
+    mentions = [
+        result
+        for result in search(code, [vehicle]).results
+        if result.kind not in ("code", "tool", "vehicle") and (result.within or result.title) not in own_pages
+    ]
+    return render(request, "procedures/code.html", {"vehicle": vehicle, "code": found[0], "mentions": mentions})
