@@ -11,22 +11,25 @@ from django.db import transaction
 
 from procedures.core.document import slug
 from procedures.core.write import write
-from procedures.importers.manuals import read_manual
+from procedures.figures import add_figure
 from procedures.importers.results import Hooks, ImportedManual, ImportedProcedure
 from procedures.importing.outcomes import in_chunks, match_procedures
 from procedures.importing.status import Progress, move_on
 from procedures.locks import lock_until_commit
-from procedures.models import Candidate, Figure, Import, Manual
+from procedures.models import Candidate, Figure, Import, Manual, VehicleModel
+from procedures.packs import Manifest, Pack, read_any
 from procedures.publishing import count_defects
 from procedures.refusals import Refused
-from procedures.vehicles import find_or_add_vehicle, read_vehicle_name
+from procedures.vehicles import find_or_add_vehicle, find_vehicle, read_vehicle_name
 
 
 def read_import(job: Import, progress: Progress) -> None:
     pictures: dict[str, str] = {}
-    imported = read_manual(Path(job.original.path), job.name, Hooks(progress, _picture_keeper(job, pictures)))
+    imported, pack = read_any(Path(job.original.path), job.name, Hooks(progress, _picture_keeper(job, pictures)))
     with transaction.atomic():
-        manual = _manual_for(job, imported)
+        manual = _manual_for(job, imported, pack.manifest() if pack else None)
+        if pack:
+            imported = _with_figures(job, imported, pack, manual)
         figures = [Figure(manual=manual, name=name, file=path) for name, path in pictures.items()]
         Figure.objects.bulk_create(figures, batch_size=2000, ignore_conflicts=True)
         siblings = Candidate.objects.filter(source__batch=job.batch, source__manual=manual)
@@ -52,13 +55,50 @@ def _picture_keeper(job: Import, pictures: dict[str, str]) -> Callable[[bytes, s
     return keep
 
 
-def _manual_for(job: Import, imported: ImportedManual) -> Manual:
+def _manual_for(job: Import, imported: ImportedManual, manifest: Manifest | None) -> Manual:
     if not (job.vehicle_name or imported.vehicle):
         raise Refused("no-vehicle", f"{job.name} does not say which vehicle it is for. Import it again and name one.")
     lock_until_commit("add a manual")
-    vehicle = find_or_add_vehicle(read_vehicle_name(job.vehicle_name or imported.vehicle))
-    title = (job.manual_title or imported.title)[:200]
-    return vehicle.manuals.filter(title__iexact=title).first() or vehicle.manuals.create(title=title)
+    if manifest and not job.vehicle_name:
+        vehicles = [VehicleModel(**vars(vehicle)) for vehicle in manifest.vehicles]
+    else:
+        vehicles = [read_vehicle_name(job.vehicle_name or imported.vehicle)]
+    title, known = (job.manual_title or imported.title)[:200], list(filter(None, map(find_vehicle, vehicles)))
+    namesakes = Manual.objects.filter(vehicles__in=known, title__iexact=title)
+    if manifest and not job.manual_title:
+        # One engine's or one year's "Cooling" must not replace the torques in another's.
+        namesakes = namesakes.filter(applies_to__iexact=manifest.applies_to)
+        if not job.vehicle_name:
+            namesakes = namesakes.exclude(vehicles__in=VehicleModel.objects.exclude(pk__in=[one.pk for one in known]))
+    if existing := namesakes.first():
+        return existing
+    stated = {"applies_to": manifest.applies_to, "is_sample": manifest.is_sample} if manifest else {}
+    manual = Manual.objects.create(title=title, **stated)
+    manual.vehicles.set([find_or_add_vehicle(vehicle) for vehicle in vehicles])
+    return manual
+
+
+def _uncovered(manifest: Manifest, manual: Manual) -> list[str]:
+    covered = {vehicle.name_key for vehicle in manual.vehicles.all()}
+    listed = (VehicleModel(**vars(vehicle)) for vehicle in manifest.vehicles)
+    advice = "which the manual here does not cover. To add it, edit the manual's details."
+    return [f"The file is for the {vehicle}, {advice}" for vehicle in listed if vehicle.name_key not in covered]
+
+
+def _with_figures(job: Import, imported: ImportedManual, pack: Pack, manual: Manual) -> ImportedManual:
+    """Store an export's figures. One that has changed gets a new name, and the pages that show it follow."""
+    procedures, remarks = imported.procedures, [*imported.remarks, *_uncovered(pack.manifest(), manual)]
+    for name, data in pack.figures():
+        try:
+            stored = add_figure(manual, name, data, job.picture_folder)
+        except Refused as refusal:
+            remarks.append(str(refusal))
+            continue
+        if stored != name:
+            procedures = [
+                replace(one, markdown=one.markdown.replace(f"]({name})", f"]({stored})")) for one in procedures
+            ]
+    return replace(imported, procedures=procedures, remarks=remarks)
 
 
 def _retitled(job: Import, read: ImportedProcedure, taken: set[str]) -> ImportedProcedure:
