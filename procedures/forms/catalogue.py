@@ -37,6 +37,14 @@ class ManualForm(forms.ModelForm[Manual]):
         labels = {"vehicles": "Models and years that it covers"}
         widgets = {"vehicles": forms.CheckboxSelectMultiple}
 
+    def clean(self) -> None:
+        if self.errors:
+            return
+        title, vehicles, applies_to = (self.cleaned_data[name] for name in self.Meta.fields)
+        twins = Manual.objects.filter(title__iexact=title, vehicles__in=vehicles, applies_to__iexact=applies_to)
+        if twins.exclude(pk=self.instance.pk).exists():
+            self.add_error("title", "One of these vehicles has a manual of this title already.")
+
 
 class ToolForm(forms.ModelForm[Tool]):
     class Meta:

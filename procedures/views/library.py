@@ -1,20 +1,16 @@
-"""Browsing: vehicles, manuals and procedures."""
+"""Browsing: makes, vehicles, systems and manuals."""
 
-from django.contrib import messages
-from django.db.models import Count, Q
+from django.db.models import Count, Min, Q, QuerySet
+from django.db.models.functions import Lower
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
-from procedures.access import editors_only, signed_in
-from procedures.links import procedure_url
-from procedures.models import Manual, Procedure, Revision, VehicleModel
-from procedures.presenting import Presenter
-from procedures.publishing import mark_checked
-from procedures.views.forms import redirect_back
+from procedures.access import EDIT_LIBRARY
+from procedures.models import Manual, Procedure, VehicleModel
 from procedures.views.paging import page_of
 
-_PUBLISHED = Q(procedures__live__isnull=False, procedures__is_withdrawn=False)
+CONTENTS_A_PAGE = 200
 
 
 def usual_vehicle(manual: Manual) -> VehicleModel:
@@ -26,57 +22,50 @@ def usual_vehicle(manual: Manual) -> VehicleModel:
 
 @require_safe
 def library(request: HttpRequest) -> HttpResponse:
-    return render(request, "procedures/library.html", {"vehicles": VehicleModel.objects.with_procedures()})
+    vehicles = VehicleModel.objects.all()
+    vehicles = vehicles if request.user.has_perm(EDIT_LIBRARY) else vehicles.with_procedures()
+    if make := request.GET.get("make", ""):
+        vehicles = vehicles.filter(make__iexact=make)
+    context = {"vehicles": vehicles.order_by(Lower("make"), Lower("model"), "year"), "make": make}
+    return render(request, "procedures/library.html", context)
+
+
+def _contents(request: HttpRequest, procedures: QuerySet[Procedure]) -> dict[str, object]:
+    """All of them under their systems; or, when they are many, the systems to choose from."""
+    system = request.GET.get("system")
+    if system is not None:
+        procedures = procedures.filter(system=system)
+    systems = list(procedures.values("system").annotate(pages=Count("pk"), first=Min("pk")).order_by("first"))
+    if len(systems) > 1 and sum(row["pages"] for row in systems) > CONTENTS_A_PAGE:
+        return {"systems": sorted(systems, key=lambda row: row["system"].casefold())}
+    page = page_of(request, procedures.select_related("manual").order_by("manual", "position"), CONTENTS_A_PAGE)
+    groups: dict[str, list[Procedure]] = {}
+    for procedure in page:
+        groups.setdefault(procedure.system, []).append(procedure)
+    return {"page": page, "groups": groups.items(), "system": system}
 
 
 @require_safe
 def vehicle(request: HttpRequest, vehicle_slug: str) -> HttpResponse:
     vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
-    manuals = vehicle.manuals.annotate(page_count=Count("procedures", filter=_PUBLISHED)).order_by("title")
-    return render(request, "procedures/vehicle.html", {"vehicle": vehicle, "manuals": manuals})
+    manuals = list(vehicle.manuals.all())
+    context = {"vehicle": vehicle, "manuals": manuals, "name_manuals": len(manuals) > 1}
+    return render(
+        request, "procedures/vehicle.html", context | _contents(request, Procedure.objects.for_vehicle(vehicle))
+    )
 
 
 @require_safe
 def manual(request: HttpRequest, vehicle_slug: str, manual_id: int) -> HttpResponse:
     vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
     manual = get_object_or_404(vehicle.manuals, pk=manual_id)
-    contents = page_of(request, Procedure.objects.published().filter(manual=manual), 200)
-    return render(request, "procedures/manual.html", {"vehicle": vehicle, "manual": manual, "page": contents})
-
-
-@require_safe
-def procedure(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> HttpResponse:
-    vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
-    readable = Procedure.objects.for_vehicle(vehicle).select_related("manual", "live__sign_off__checked_by")
-    procedure = get_object_or_404(readable, pk=procedure_id)
-    if procedure.live is None:
-        raise Http404
-    context = {
-        "vehicle": vehicle,
-        "manual": procedure.manual,
-        "procedure": procedure,
-        "revision": procedure.live,
-        "presenter": Presenter(procedure.live.document, vehicle, procedure.manual),
-    }
-    return render(request, "procedures/procedure.html", context)
+    context = {"vehicle": vehicle, "manual": manual, **_contents(request, manual.procedures.published())}
+    if request.user.has_perm(EDIT_LIBRARY):
+        context["out_of_sight"] = manual.procedures.filter(Q(live=None) | Q(is_withdrawn=True))[:CONTENTS_A_PAGE]
+    return render(request, "procedures/manual.html", context)
 
 
 @require_safe
 def manual_anywhere(request: HttpRequest, manual_id: int) -> HttpResponse:
     manual = get_object_or_404(Manual, pk=manual_id)
     return redirect("manual", usual_vehicle(manual).slug, manual.pk)
-
-
-@require_safe
-def procedure_anywhere(request: HttpRequest, procedure_id: int) -> HttpResponse:
-    procedure = get_object_or_404(Procedure, pk=procedure_id)
-    return redirect(procedure_url(usual_vehicle(procedure.manual), procedure.pk))
-
-
-@require_POST
-@editors_only
-def check_revision(request: HttpRequest, revision_id: int) -> HttpResponse:
-    revision = get_object_or_404(Revision, pk=revision_id)
-    mark_checked(revision, signed_in(request))
-    messages.success(request, f"{revision.procedure} is marked as checked.")
-    return redirect_back(request, revision.procedure.get_absolute_url())

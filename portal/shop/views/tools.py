@@ -36,7 +36,9 @@ def tools(request: HttpRequest) -> HttpResponse:
     if vehicle := VehicleModel.objects.filter(slug=request.GET.get("vehicle")).first():
         listed = listed.filter(pk__in=ToolUse.objects.filter(procedure__manual__vehicles=vehicle).values("tool"))
     for word in sought.split()[:8]:
-        listed = listed.filter(Q(name__icontains=word) | Q(number__icontains=word) | Q(key__contains=tool_key(word, "") or word))
+        listed = listed.filter(
+            Q(name__icontains=word) | Q(number__icontains=word) | Q(key__contains=tool_key(word, "") or word)
+        )
     context = {"page": page_of(request, listed, 100), "sought": sought, "vehicle": vehicle}
     return render(request, "shop/tools.html#list" if is_htmx(request) else "shop/tools.html", context)
 

@@ -1,0 +1,153 @@
+"""The editor: a draft beside its preview, flowchart or trial walk."""
+
+import uuid
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from procedures.access import editors_only, is_htmx, signed_in
+from procedures.core.checks import check_references
+from procedures.core.document import Document
+from procedures.core.exits import with_all_exits
+from procedures.core.facts import applies, facts_named
+from procedures.core.findings import by_urgency
+from procedures.core.flowchart import flowchart
+from procedures.core.moves import Answer, IllegalMove
+from procedures.core.walk import Walk
+from procedures.editing import discard_draft, examine_draft, save_draft, start_procedure, starting_text
+from procedures.figures import add_figure
+from procedures.forms.editing import DraftForm, NewProcedureForm
+from procedures.importers.bounds import MAX_PICTURE_BYTES
+from procedures.models import Manual, Procedure
+from procedures.presenting import Presenter
+from procedures.refusals import Refused
+from procedures.views.forms import form_page, posted
+from procedures.views.library import usual_vehicle
+
+MOST_TITLES_OFFERED = 1_000
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@editors_only
+def new_procedure(request: HttpRequest, manual_id: int) -> HttpResponse:
+    manual = get_object_or_404(Manual, pk=manual_id)
+    form = NewProcedureForm(posted(request), initial=request.GET.dict())
+    if form.is_valid():
+        try:
+            return redirect("edit", start_procedure(manual, user=signed_in(request), **form.cleaned_data).pk)
+        except Refused as refusal:
+            form.add_error("title", str(refusal))
+    return form_page(request, form, f"A new page in {manual}", back=manual.get_absolute_url(), button="Start writing")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@editors_only
+def edit(request: HttpRequest, procedure_id: int) -> HttpResponse:
+    procedure = get_object_or_404(Procedure.objects.select_related("manual", "live"), pk=procedure_id)
+    if request.method != "POST":
+        draft = procedure.drafts.filter(editor=signed_in(request)).first()
+        start = draft.based_on if draft else procedure.live
+        fields = {
+            "based_on": start.number if start else "",
+            "stamp": draft.stamp if draft else "",
+            "window": uuid.uuid4(),
+        }
+        source = draft.source if draft else start.source if start else starting_text(procedure.title)
+        return _show(request, procedure, source, fields, draft=draft)
+    form = DraftForm(request.POST)
+    fields = {name: request.POST.get(name, "") for name in ("based_on", "stamp", "window")}
+    if not form.is_valid():
+        trouble = f"Not saved. {next(iter(form.errors.values()))[0]}"
+        return _show(request, procedure, request.POST.get("source", "").replace("\0", ""), fields, trouble=trouble)
+    sent = form.cleaned_data
+    based_on = procedure.revisions.filter(number=sent["based_on"]).first()
+    stamp = _stamp(request, procedure) if "overwrite" in request.POST else sent["stamp"]
+    try:
+        user = signed_in(request)
+        draft = save_draft(procedure, sent["source"], user, based_on=based_on, stamp=stamp, window=sent["window"])
+    except Refused as refusal:
+        return _show(request, procedure, sent["source"], fields, trouble=str(refusal), can_overwrite=True)
+    if "publish" in request.POST:
+        return redirect("publish", procedure.pk)
+    return _show(request, procedure, sent["source"], fields, draft=draft)
+
+
+def _stamp(request: HttpRequest, procedure: Procedure) -> uuid.UUID | None:
+    return procedure.drafts.filter(editor=signed_in(request)).values_list("stamp", flat=True).first()
+
+
+def _show(
+    request: HttpRequest, procedure: Procedure, source: str, fields: dict[str, Any], **state: Any
+) -> HttpResponse:
+    document, findings = examine_draft(procedure, source)
+    document = with_all_exits(document)
+    vehicle = usual_vehicle(procedure.manual)
+    presenter = Presenter(document, vehicle, procedure.manual, signed_in(request).units)
+    pane = request.POST.get("pane", "page")
+    context = state | {
+        "procedure": procedure,
+        "vehicle": vehicle,
+        "manual": procedure.manual,
+        "source": source,
+        "fields": fields,
+        "presenter": presenter,
+        "findings": findings,
+        "unresolved": by_urgency(check_references(document, presenter.targets)),
+        "others": procedure.drafts.exclude(editor=signed_in(request)).select_related("editor"),
+        "is_behind": procedure.live and str(fields["based_on"]) != str(procedure.live.number),
+        "pane": pane,
+        "chart": flowchart(document) if pane == "chart" else None,
+        "trial": _trial(document, request.POST) if pane == "try" and document.steps else None,
+        "titles": Procedure.objects.for_vehicle(vehicle).values_list("title", flat=True)[:MOST_TITLES_OFFERED],
+    }
+    template = "procedures/editor/edit.html#results" if is_htmx(request) else "procedures/editor/edit.html"
+    return render(request, template, context, status=409 if "trouble" in state else 200)
+
+
+def _trial(document: Document, sent: QueryDict) -> dict[str, Any]:
+    """A walk that records nothing: the form carries the answers so far and the kind of car."""
+    named = facts_named(document)
+    facts = {key: sent[f"fact-{key}"] == "with" for key in named if sent.get(f"fact-{key}")}
+    walk = Walk(document)
+    answers: list[str] = []
+    for typed in sent.get("walk", sent.get("walked", ""))[:2000].split():
+        try:
+            walked = walk.apply(Answer(int(typed)))
+        except (IllegalMove, ValueError):
+            break
+        if not applies(walk.placed.step.branches[int(typed)], facts):
+            break
+        walk, answers = walked, [*answers, typed]
+    return {
+        "walk": walk,
+        "last": walk.path[-1].branch if walk.path else None,
+        "walked": " ".join(answers),
+        "one_back": " ".join(answers[:-1]),
+        "offered": [pair for pair in enumerate(walk.placed.step.branches) if applies(pair[1], facts)],
+        "facts": [(key, wording, sent.get(f"fact-{key}", "")) for key, wording in named.items()],
+    }
+
+
+@require_POST
+@editors_only
+def discard(request: HttpRequest, procedure_id: int) -> HttpResponse:
+    procedure = get_object_or_404(Procedure, pk=procedure_id)
+    discard_draft(procedure, signed_in(request))
+    messages.success(request, "Your draft is discarded.")
+    return redirect(procedure if procedure.live_id else procedure.manual)
+
+
+@require_POST
+@editors_only
+def upload_figure(request: HttpRequest, manual_id: int) -> HttpResponse:
+    manual = get_object_or_404(Manual, pk=manual_id)
+    picture = request.FILES.get("picture")
+    try:
+        if picture is None:
+            raise Refused("no-picture", "Choose a picture.")
+        return JsonResponse({"name": add_figure(manual, picture.name or "", picture.read(MAX_PICTURE_BYTES + 1))})
+    except Refused as refusal:
+        return JsonResponse({"error": str(refusal)}, status=400)

@@ -1,0 +1,93 @@
+"""Adding and correcting vehicles, manuals and codes, and exporting a manual."""
+
+import tempfile
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
+
+from procedures.access import editors_only
+from procedures.catalogue import remove_manual, remove_vehicle
+from procedures.codes import codes_of
+from procedures.core.document import slug
+from procedures.exporting import export_manual
+from procedures.forms.catalogue import CodeNoteForm, ManualForm, VehicleForm
+from procedures.models import CodeNote, Manual, VehicleModel
+from procedures.refusals import Refused
+from procedures.vehicles import find_or_add_vehicle
+from procedures.views.forms import form_page, posted
+
+
+def removing(request: HttpRequest, remove: Callable[[], object], then: str) -> HttpResponse:
+    """What a form's Remove button does."""
+    try:
+        remove()
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect(request.path)
+    messages.success(request, "Removed.")
+    return redirect(then)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@editors_only
+def vehicle(request: HttpRequest, vehicle_id: int | None = None) -> HttpResponse:
+    vehicle = VehicleModel() if vehicle_id is None else get_object_or_404(VehicleModel, pk=vehicle_id)
+    if vehicle.pk and "remove" in request.POST:
+        return removing(request, lambda: remove_vehicle(vehicle), "library")
+    heading, back = (f"Edit the {vehicle}", vehicle.get_absolute_url()) if vehicle.pk else ("Add a vehicle", "library")
+    form = VehicleForm(posted(request), instance=vehicle)
+    if form.is_valid():
+        return redirect(form.save() if vehicle.pk else find_or_add_vehicle(vehicle))
+    return form_page(request, form, heading, back=back, can_remove=bool(vehicle.pk))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@editors_only
+def manual(request: HttpRequest, manual_id: int | None = None) -> HttpResponse:
+    manual = Manual() if manual_id is None else get_object_or_404(Manual, pk=manual_id)
+    if manual.pk and "remove" in request.POST:
+        return removing(request, lambda: remove_manual(manual), "library")
+    heading, back = (f"Edit {manual}", manual.get_absolute_url()) if manual.pk else ("Start a manual", "library")
+    initial = {} if manual.pk else {"vehicles": VehicleModel.objects.filter(slug=request.GET.get("vehicle"))}
+    form = ManualForm(posted(request), instance=manual, initial=initial)
+    if form.is_valid():
+        return redirect(form.save())
+    lead = "For a model or year that is not listed, add the vehicle in the library first."
+    return form_page(request, form, heading, back=back, lead=lead, can_remove=bool(manual.pk))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@editors_only
+def code_note(request: HttpRequest, vehicle_slug: str) -> HttpResponse:
+    vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
+    back = reverse("codes", args=[vehicle.slug])
+    note = CodeNote(vehicle=vehicle)
+    for known in codes_of(vehicle, request.GET.get("code", "")):
+        note = known.note or CodeNote(vehicle=vehicle, code=known.code, meaning=known.meaning)
+    if note.pk and "remove" in request.POST:
+        return removing(request, note.delete, back)
+    heading = f"{note.code or 'A code'} on the {vehicle}"
+    form = CodeNoteForm(posted(request), instance=note)
+    if form.is_valid():
+        return redirect("code", vehicle.slug, form.save().code)
+    lead = 'To give a code a procedure, list it under "codes:" at the top of that procedure.'
+    return form_page(request, form, heading, back=back, lead=lead, can_remove=bool(note.pk))
+
+
+@require_safe
+@editors_only
+def export(request: HttpRequest, manual_id: int) -> HttpResponseBase:
+    manual = get_object_or_404(Manual, pk=manual_id)
+    packed = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    try:
+        export_manual(manual, packed)
+    except Refused as refusal:
+        packed.close()
+        messages.error(request, f"Not exported. {refusal}")
+        return redirect(manual)
+    packed.seek(0)
+    return FileResponse(packed, as_attachment=True, filename=f"{slug(f'{manual.vehicles.first()} {manual}')}.zip")

@@ -1,0 +1,59 @@
+"""Everything that waits for an admin, in one place."""
+
+from typing import Any
+
+from django.db.models import Count, F, Min, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from procedures.access import editors_only, signed_in
+from procedures.links import missing_references
+from procedures.models import Candidate, Draft, Import, MissedSearch, Procedure, Remark
+from procedures.views.forms import redirect_back
+from procedures.views.paging import page_of
+
+
+def _lists(request: HttpRequest) -> dict[str, tuple[str, QuerySet[Any, Any]]]:
+    flags = Remark.objects.filter(kind=Remark.Kind.FLAG, closed_at=None).select_related("procedure", "author")
+    published = Procedure.objects.published().select_related("manual", "live").prefetch_related("manual__vehicles")
+    published = published.defer("live__source", "live__compiled").order_by("-defect_count", "manual", "position")
+    unchecked = published.filter(live__sign_off=None)
+    clashes = Candidate.objects.filter(outcome=Candidate.Outcome.CONFLICT, source__status=Import.Status.PUBLISHED)
+    missing = missing_references().values(
+        "key", manual=F("procedure__manual"), manual_title=F("procedure__manual__title")
+    )
+    missing = missing.annotate(named=Min("title"), uses=Count("pk"), example=Min("procedure"))
+    return {
+        "flags": ("Flags", flags),
+        "imports": ("Imports to publish", Import.objects.filter(status=Import.Status.READY)),
+        "clashes": ("Clashes with edits", clashes.select_related("source").order_by("pk")),
+        # A person who has checked a page has seen its gaps and let them stand.
+        "findings": ("Findings", unchecked.filter(defect_count__gt=0)),
+        "unchecked": ("Unchecked", unchecked),
+        "references": ("Missing references", missing.order_by("-uses", "key", "manual")),
+        "searches": ("Found nothing", MissedSearch.objects.select_related("vehicle").order_by("-times", "-last_at")),
+        "drafts": (
+            "My drafts",
+            Draft.objects.filter(editor=signed_in(request)).select_related("procedure").order_by("pk"),
+        ),
+    }
+
+
+@require_safe
+@editors_only
+def queue(request: HttpRequest) -> HttpResponse:
+    lists = _lists(request)
+    tabs = [(name, label, rows.count()) for name, (label, rows) in lists.items()]
+    chosen = request.GET.get("list") or next((name for name, _, count in tabs if count), "flags")
+    if chosen not in lists:
+        raise Http404
+    context = {"tabs": tabs, "chosen": chosen, "page": page_of(request, lists[chosen][1])}
+    return render(request, "procedures/queue.html", context)
+
+
+@require_POST
+@editors_only
+def dismiss_search(request: HttpRequest, search_id: int) -> HttpResponse:
+    MissedSearch.objects.filter(pk=search_id).delete()
+    return redirect_back(request, "queue")
