@@ -13,10 +13,11 @@ from procedures.core.references import REFERENCE, read_link, references
 from procedures.links import find_targets, procedure_url
 from procedures.markup import to_html
 from procedures.models import Manual, Procedure, VehicleModel
+from procedures.unit_display import convert_html_text
 
 # Private-use characters hold a reference's place while the Markdown around it is converted.
 _OPEN, _CLOSE = "\ue000", "\ue001"
-_TAG_OR_PLACE = re.compile(rf"<(?:[^>\"]|\"[^\"]*\")*>|{_OPEN}(\d+){_CLOSE}")
+_TAG_OR_PLACE = re.compile(rf"(<(?:[^>\"]|\"[^\"]*\")*>|{_OPEN}\d+{_CLOSE})")
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Presenter:
     document: Document
     vehicle: VehicleModel
     manual: Manual
+    units: str
 
     @cached_property
     def targets(self) -> dict[str, list[Procedure]]:
@@ -59,8 +61,11 @@ class Presenter:
 
     def _fill_places(self, html: str, links: list[Link]) -> SafeString:
         # Tags are passed over whole, so a reference typed inside a link's address cannot break out of it.
-        shown = {str(number): self.link(link) for number, link in enumerate(links)}
-        return mark_safe(_TAG_OR_PLACE.sub(lambda found: shown.get(found[1], found[0]), html))
+        shown = {f"{_OPEN}{number}{_CLOSE}": self.link(link) for number, link in enumerate(links)}
+        pieces = _TAG_OR_PLACE.split(html)
+        pieces[1::2] = [shown.get(piece, piece) for piece in pieces[1::2]]
+        pieces[::2] = [convert_html_text(piece, self.units) for piece in pieces[::2]]
+        return mark_safe("".join(pieces))
 
 
 def _hold_places(text: str) -> tuple[str, list[Link]]:

@@ -7,16 +7,18 @@ from django.db import transaction
 from django.db.models import Max
 
 from procedures.access import User
+from procedures.core import rules
 from procedures.core.checks import check
 from procedures.core.compiled import compile_document
 from procedures.core.document import Document, slug
 from procedures.core.findings import Finding, by_urgency
 from procedures.core.parse import parse
+from procedures.indexing import reindex
 from procedures.locks import lock_until_commit
 from procedures.models import Candidate, Manual, Procedure, Revision, SignOff
 from procedures.refusals import Refused
 
-_LISTED_FIELDS = ["live", "title", "title_key", "short_key", "system", "kind", "defect_count"]
+_LISTED_FIELDS = ["live", "is_withdrawn", "title", "title_key", "short_key", "system", "kind", "defect_count"]
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Publication:
 
 def examine(source: str) -> tuple[Document, list[Finding]]:
     parsed = parse(source)
-    return parsed.document, by_urgency([*parsed.errors, *check(parsed.document)])
+    return parsed.document, by_urgency([*parsed.errors, *check(parsed.document), *rules.check(parsed.document)])
 
 
 def count_defects(findings: list[Finding]) -> int:
@@ -55,9 +57,10 @@ def publish(publications: Sequence[Publication], *, reason: str, author: User | 
     Procedure.objects.bulk_create([procedure for procedure in procedures if procedure.pk is None])
     Revision.objects.bulk_create(revisions)
     for procedure, revision in zip(procedures, revisions, strict=True):
-        procedure.live = revision
+        procedure.live, procedure.is_withdrawn = revision, False
     # An upsert, because bulk_update's CASE grows with the square of the rows.
     Procedure.objects.bulk_create(procedures, update_conflicts=True, unique_fields=["pk"], update_fields=_LISTED_FIELDS)
+    reindex(procedures)
     return revisions
 
 

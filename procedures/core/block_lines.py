@@ -28,7 +28,7 @@ def read_field_block(name: str, value: str, line: int) -> Block:
 
 
 def _read_torque(fastener: str, figures: str, line: int) -> Torque:
-    if fastener[-1:].isdigit() and re.match(r"\d", figures) and not re.search(r"[A-Za-z]\d+$", fastener):
+    if fastener[-1:].isdecimal() and re.match(r"\d", figures) and not re.search(r"[A-Za-z]\d+$", fastener):
         # "Bolt 7,5 Nm" would otherwise become 5 Nm on a fastener called "Bolt 7".
         raise LineError('Put quotes round a fastener whose name ends in a number, as in Torque: "Bolt 2", 25 Nm.')
     if fastener == unquote(fastener) and read_pass(fastener).torque:

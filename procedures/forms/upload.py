@@ -51,9 +51,10 @@ class UploadForm(forms.Form):
     def clean(self) -> None:
         if self.errors:
             return
-        if not self.files_to_import():
+        files = self.files_to_import()
+        if not files:
             self.add_error("file", "Choose a file, or paste some text.")
-        for name, file in self.files_to_import():
+        for name, file in files:
             try:
                 check_file(name, file.size, self.cleaned_data["vehicle"])
             except Refused as refusal:

@@ -1,5 +1,29 @@
+from procedures.models.catalogue import CodeNote, Tool
+from procedures.models.editing import Draft, MissedSearch, Remark, Withdrawal
 from procedures.models.imports import Candidate, Import
+from procedures.models.indexes import CodeUse, Reference, SearchEntry, Spec, ToolUse, Word
 from procedures.models.library import Figure, Manual, VehicleModel
 from procedures.models.revisions import Procedure, Revision, SignOff
 
-__all__ = ["Candidate", "Figure", "Import", "Manual", "Procedure", "Revision", "SignOff", "VehicleModel"]
+__all__ = [
+    "Candidate",
+    "CodeNote",
+    "CodeUse",
+    "Draft",
+    "Figure",
+    "Import",
+    "Manual",
+    "MissedSearch",
+    "Procedure",
+    "Reference",
+    "Remark",
+    "Revision",
+    "SearchEntry",
+    "SignOff",
+    "Spec",
+    "Tool",
+    "ToolUse",
+    "VehicleModel",
+    "Withdrawal",
+    "Word",
+]

@@ -77,8 +77,8 @@ class Candidate(models.Model):
         NEW = "new"
         UPDATED = "updated", "Replaces the earlier import"
         UNCHANGED = "unchanged"
-        CONFLICT = "conflict", "Differs from your edit"
-        KEPT = "kept", "Your edit was kept"
+        CONFLICT = "conflict", "Differs from the library"
+        KEPT = "kept", "The library's text was kept"
 
     source = models.ForeignKey(Import, models.CASCADE, related_name="candidates")
     position = models.PositiveIntegerField()

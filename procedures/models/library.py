@@ -69,3 +69,8 @@ class Figure(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def read(self) -> bytes:
+        with self.file.open("rb") as file:
+            data: bytes = file.read()
+        return data

@@ -2,18 +2,39 @@
 
 import uuid
 from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
 
 from django import template
 from django.utils.safestring import SafeString
 
 from procedures.core import plain
-from procedures.core.document import Block, Document, Figure, Finish, Link, Notice, PlacedStep, Section, ToStep, slug
+from procedures.core.document import (
+    Block,
+    Document,
+    Figure,
+    Finish,
+    Link,
+    Notice,
+    PlacedStep,
+    Section,
+    Tool,
+    ToStep,
+    slug,
+)
+from procedures.core.flowchart import Flowchart
 from procedures.core.references import without_brackets
+from procedures.links import procedure_url
+from procedures.models import Remark, VehicleModel
+from procedures.models.catalogue import tool_key
 from procedures.presenting import Presenter
+from procedures.unit_display import torque_pass, with_conversions
 
 register = template.Library()
 register.filter("key", slug)
 register.filter("plain", without_brackets)
+register.filter("with_conversions", with_conversions)
+register.filter("torque_pass", torque_pass)
 register.filter("summary", plain.opening_sentence)
 register.filter("branch_text", plain.branch_text)
 
@@ -90,3 +111,23 @@ def just_carries_on(document: Document, placed: PlacedStep) -> bool:
 def form_key() -> uuid.UUID:
     """Sent back with a form, so that sending it twice counts once."""
     return uuid.uuid4()
+
+
+@register.simple_tag
+def step_url(vehicle: VehicleModel, procedure_id: int, step: str = "") -> str:
+    return procedure_url(vehicle, procedure_id, step=step)
+
+
+@register.filter
+def at_step(remarks: dict[str, list[Remark]], step: str) -> list[Remark]:
+    return remarks.get(step, []) if remarks else []
+
+
+@register.filter
+def as_data(chart: Flowchart) -> dict[str, Any]:
+    return asdict(chart)
+
+
+@register.filter
+def catalogue_key(tool: Tool) -> str:
+    return tool_key(tool.number, tool.name)

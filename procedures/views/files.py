@@ -1,6 +1,11 @@
 """Stored files. They go only to signed-in users, and never as something a browser would run."""
 
+import shutil
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
@@ -10,7 +15,8 @@ from django.views.decorators.http import require_safe
 
 from procedures.access import editors_only
 from procedures.importers.readers.pdf import render_page
-from procedures.models import Figure, Import
+from procedures.importers.results import UnreadableFile
+from procedures.models import Candidate, Figure, Import
 from procedures.views.review import visible_candidate
 
 PICTURE_TYPES = {
@@ -26,7 +32,7 @@ _INERT = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inli
 _never_changes = cache_control(private=True, max_age=86400)
 
 
-def _send(file: FieldFile, name: str, content_type: str | None) -> FileResponse:
+def send_file(file: FieldFile, name: str, content_type: str | None) -> FileResponse:
     if not file or not file.storage.exists(file.name or ""):
         raise Http404
     return FileResponse(
@@ -42,21 +48,36 @@ def _send(file: FieldFile, name: str, content_type: str | None) -> FileResponse:
 @_never_changes
 def figure(request: HttpRequest, figure_id: int) -> HttpResponseBase:
     figure = get_object_or_404(Figure, pk=figure_id)
-    return _send(figure.file, figure.name, PICTURE_TYPES.get(Path(figure.name).suffix.lower()))
+    return send_file(figure.file, figure.name, PICTURE_TYPES.get(Path(figure.name).suffix.lower()))
 
 
 @require_safe
 @editors_only
 def original(request: HttpRequest, import_id: int) -> HttpResponseBase:
     job = get_object_or_404(Import, pk=import_id)
-    return _send(job.original, job.name, None)
+    return send_file(job.original, job.name, None)
 
 
 @require_safe
 @_never_changes
 def source_page(request: HttpRequest, candidate_id: int, page: int) -> HttpResponse:
     candidate = visible_candidate(request, candidate_id)
-    if page not in candidate.pdf_pages or candidate.member:
+    if page not in candidate.pdf_pages:
         raise Http404
-    picture = render_page(Path(candidate.source.original.path), page)
-    return HttpResponse(picture, content_type="image/png" if picture.startswith(b"\x89PNG") else "image/jpeg")
+    try:
+        with _pdf_of(candidate) as pdf:
+            return HttpResponse(render_page(pdf, page), content_type="image/jpeg")
+    except (UnreadableFile, KeyError, OSError) as error:
+        raise Http404 from error
+
+
+@contextmanager
+def _pdf_of(candidate: Candidate) -> Iterator[Path]:
+    original = Path(candidate.source.original.path)
+    if not candidate.member:
+        yield original
+        return
+    with zipfile.ZipFile(original) as archive, archive.open(candidate.member) as packed, NamedTemporaryFile() as copy:
+        shutil.copyfileobj(packed, copy)
+        copy.flush()
+        yield Path(copy.name)

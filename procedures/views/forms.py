@@ -11,14 +11,31 @@ def posted(request: HttpRequest) -> QueryDict | None:
 
 
 def form_page(
-    request: HttpRequest, form: BaseForm, heading: str, *, back: str, button: str = "Save", lead: str = ""
+    request: HttpRequest,
+    form: BaseForm,
+    heading: str,
+    *,
+    back: str,
+    button: str = "Save",
+    lead: str = "",
+    can_remove: bool = False,
 ) -> HttpResponse:
-    context = {"form": form, "heading": heading, "back": resolve_url(back), "button": button, "lead": lead}
+    context = {
+        "form": form,
+        "heading": heading,
+        "back": resolve_url(back),
+        "button": button,
+        "lead": lead,
+        "can_remove": can_remove,
+    }
     return render(request, "forms/page.html", context, status=400 if form.errors else 200)
 
 
+def own_page(wanted: str, otherwise: str) -> str:
+    """An address that came with the request is used only if it is one of ours."""
+    is_ours = wanted.startswith("/") and wanted.isprintable() and url_has_allowed_host_and_scheme(wanted, None)
+    return wanted if is_ours else resolve_url(otherwise)
+
+
 def redirect_back(request: HttpRequest, otherwise: str) -> HttpResponse:
-    """To the form's `next`, if that is one of our own pages."""
-    wanted = request.POST.get("next", "")
-    is_ours = url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
-    return HttpResponseRedirect(wanted if is_ours else resolve_url(otherwise))
+    return HttpResponseRedirect(own_page(request.POST.get("next", ""), otherwise))

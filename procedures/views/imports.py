@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from django_htmx.http import HttpResponseClientRefresh
 
 from procedures.access import editors_only, is_htmx, signed_in
-from procedures.forms import UploadForm
+from procedures.forms.upload import UploadForm
 from procedures.importers import bounds
 from procedures.importing.accepting import request_publication
 from procedures.importing.receiving import cancel_import, receive_file

@@ -42,7 +42,7 @@ def candidate(request: HttpRequest, candidate_id: int) -> HttpResponse:
     if manual is None:
         raise Http404
     document = with_all_exits(parse(candidate.markdown).document)
-    presenter = Presenter(document, usual_vehicle(manual), manual)
+    presenter = Presenter(document, usual_vehicle(manual), manual, signed_in(request).units)
     wanted = {slug(link.title) for _, link, _ in references(document)}
     in_same_file = set(job.candidates.filter(title_key__in=wanted).values_list("title_key", flat=True))
     order = list(review_order(job).values_list("pk", flat=True))

@@ -6,7 +6,7 @@
   const area = document.getElementById("source");
   const STEP = /^#{1,3}\s*step\s*([A-Za-z]{0,3}\d[\w.]*?)[.:)]?(?:\s+(.*))?$/i;
   const SECTION = /^#{1,2}\s+(.*)/;
-  let savedText = area.value;
+  let savedText = area.value, retry;
 
   // Every heading, with where it starts and which section it is in.
   function headings() {
@@ -149,9 +149,14 @@
 
   area.addEventListener("input", () => (document.getElementById("saved").textContent = "Saving…"));
   form.addEventListener("htmx:afterRequest", (event) => {
-    if (event.detail.xhr.status === 200) savedText = event.detail.requestConfig.parameters.source;
-    // The connection dropped: keep trying, so that the draft is saved as soon as it is back.
-    else if (!event.detail.xhr.status) setTimeout(() => htmx.trigger(form, "save"), 3000);
+    const { status } = event.detail.xhr;
+    if (status === 200) savedText = event.detail.requestConfig.parameters.source;
+    else document.getElementById("saved").textContent = "Not saved";
+    // The connection dropped or the server is restarting: keep trying, so that the draft is saved as soon as it is back.
+    if (!status || status > 500) {
+      clearTimeout(retry);
+      retry = setTimeout(() => htmx.trigger(form, "save"), 3000);
+    }
   });
   // The preview follows the step being typed, unless there is an error to read first.
   form.addEventListener("htmx:afterSwap", ({ target }) => {

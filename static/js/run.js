@@ -10,7 +10,7 @@
   let sentAt = 0, retry, release;
 
   function enableButtons(enabled) {
-    run().querySelectorAll("button").forEach((button) => (button.disabled = !enabled));
+    run().querySelectorAll("button:not([name=check])").forEach((button) => (button.disabled = !enabled));
   }
 
   function holdButtons() {

@@ -25,6 +25,9 @@ _NOT_A_VALUE = re.compile(
 _NUMBER = re.compile(r"[-−+]?[.,]?\d[\d.,]*(?: ?(?:[^\W\d_]|[°º%℃℉])[^\d]{0,14}\d?)?(?: ?\([^()]*\))?")
 _STATE = re.compile(r"on|off|yes|no|(?:in)?active|(?:open|closed)(?:[- ]loop)?|[oc]l|(?:en|dis)abled", re.I)
 _COLUMNS = re.compile(r"\t|\||  +|\.{3,}")
+_COLUMN_TITLES = [
+    re.compile(title, re.I) for title in (r"(?:\w+ )?name|description|parameter|item", r"value|reading", "units?")
+]
 _NAME_THEN_VALUE = re.compile(r"([^:=]+)[:=](.+)")
 
 
@@ -64,7 +67,7 @@ def _cells(line: str) -> list[str]:
 
 def _spaced(line: str) -> list[str]:
     """ "Coolant temperature 85 °C", as a PDF's columns come out. Only a known unit tells it from prose."""
-    last = find_quantities(line)[-1:] if len(line) <= LONGEST_NAME + LONGEST_VALUE else []
+    last = find_quantities(line)[-1:] if " " in line and len(line) <= LONGEST_NAME + LONGEST_VALUE else []
     if not last or last[0].end != len(line) or not re.fullmatch(r"[^,;]+ ", line[: last[0].start]):
         return []
     return [line[: last[0].start], last[0].printed]
@@ -75,14 +78,28 @@ def _is_value(cell: str) -> bool:
 
 
 def _pairs(rows: list[list[str]]) -> Iterator[tuple[str, str]]:
-    names: list[str] = []
-    for row in rows:
-        if len(row) > 1 and not any(map(_is_value, row)):
-            names = row
-        elif len(row) == len(names) and _is_value(row[0]) and sum(map(_is_value, row)) * 2 > len(row):
-            yield from zip(names, row, strict=True)
-        elif len(row) > 1:
+    """Values run down the page, under a header or not, or else across it, under a row of their names."""
+    header: list[str] = []
+    columns: list[int] = []
+    for row in (row for row in rows if len(row) > 1):
+        values = sum(map(_is_value, row))
+        if not values and (titled := _titled_columns(row)):
+            header, columns = row, titled
+        elif columns:
+            yield _down_the_page([row[at] for at in columns] if len(row) == len(header) else row)
+        elif not values:
+            header = row
+        elif len(row) == len(header) and values * 2 > len(row) and re.match(r"[-−PBCU]?\d", row[0]):
+            yield from zip(header, row, strict=True)
+        else:
+            header = []
             yield _down_the_page(row)
+
+
+def _titled_columns(row: list[str]) -> list[int]:
+    """Where a header such as "PID, Name, Min, Value, Unit" puts the name, the value and any unit."""
+    name, value, unit = ([at for at, cell in enumerate(row) if title.fullmatch(cell)] for title in _COLUMN_TITLES)
+    return [*(name[-1:] or [0]), value[0], *unit[:1]] if value else []
 
 
 def _down_the_page(row: list[str]) -> tuple[str, str]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 from procedures.core.document import Block, Figure, Notice, Text, Torque
@@ -42,9 +41,6 @@ def merged(blocks: Iterable[Block]) -> tuple[Block, ...]:
         if run:
             result.append(Text(_paragraphs([text.markdown for text in run]), line=run[0].line))
             run = []
-        if isinstance(block, Torque) and (mark := block.fastener[-1:]).isdigit() and not mark.isdecimal():
-            # The format would read a raised footnote number at the end of a name as part of the figure.
-            block = replace(block, fastener=f"{block.fastener[:-1]}({mark})")
         if block:
             result.append(block)
     return tuple(result)

@@ -1,0 +1,102 @@
+"""Tables derived from the live revisions. `baybook reindex` rebuilds every one of them."""
+
+from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.search import SearchVectorField
+from django.db import models
+
+from procedures.models.catalogue import Tool
+from procedures.models.library import Manual
+from procedures.models.revisions import Procedure
+
+
+class Spec(models.Model):
+    """A torque, capacity or fluid. It belongs to its step: one fastener's name can have two torques."""
+
+    class Kind(models.TextChoices):
+        TORQUE = "torque"
+        CAPACITY = "capacity"
+        FLUID = "fluid"
+
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="specs")
+    kind = models.CharField(max_length=10, choices=Kind)
+    step = models.TextField(blank=True)
+    step_name = models.TextField(blank=True)
+    name = models.TextField(blank=True)
+    passes = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return self.name or "Fastener not named"
+
+
+class ToolUse(models.Model):
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="tool_uses")
+    tool = models.ForeignKey(Tool, models.PROTECT, related_name="uses")
+    step = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.tool} in {self.procedure}"
+
+
+class CodeUse(models.Model):
+    """The procedure diagnoses this code, or says what it means."""
+
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="code_uses")
+    code = models.CharField(max_length=16, db_index=True)
+    meaning = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.code
+
+
+class Reference(models.Model):
+    """Kept by the title's key, not by target: what it means depends on the vehicle, and may be imported later."""
+
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="references")
+    key = models.TextField(db_index=True)
+    title = models.TextField()
+    step = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class SearchEntry(models.Model):
+    class Kind(models.TextChoices):
+        PROCEDURE = "procedure"
+        STEP = "step"
+        TORQUE = "torque"
+        CAPACITY = "capacity"
+        FLUID = "fluid"
+        TOOL = "tool"
+
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="search_entries")
+    # Repeats the procedure's, so that a search narrows to one vehicle before it reads any words.
+    manual = models.ForeignKey(Manual, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind)
+    step = models.TextField(blank=True)
+    title = models.TextField()
+    # What the entry is about: its title, and for a procedure its codes and symptoms. One a line.
+    headings = models.TextField()
+    text = models.TextField(blank=True)
+    passes = models.JSONField(default=list)
+    tool = models.ForeignKey(Tool, models.CASCADE, null=True, related_name="+")
+    vector = SearchVectorField()
+
+    class Meta:
+        indexes = [GinIndex(fields=["vector"], name="search_entry_words")]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Word(models.Model):
+    """Every word that was ever indexed, for completing prefixes and mending typos."""
+
+    text = models.TextField(primary_key=True)
+    uses = models.PositiveBigIntegerField()
+
+    class Meta:
+        indexes = [GinIndex(fields=["text"], opclasses=["gin_trgm_ops"], name="word_trigrams")]
+
+    def __str__(self) -> str:
+        return self.text

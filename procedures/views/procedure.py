@@ -1,0 +1,102 @@
+"""Reading one procedure, and remarking on it."""
+
+import uuid
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from procedures.access import editors_only, signed_in
+from procedures.core.flowchart import flowchart
+from procedures.core.rules import tables_in
+from procedures.forms.editing import RemarkForm
+from procedures.links import procedure_url, used_by
+from procedures.models import Procedure, Remark, Revision, VehicleModel
+from procedures.presenting import Presenter
+from procedures.publishing import mark_checked
+from procedures.refusals import Refused
+from procedures.remarks import add_remark, close_remark, remarks_by_step
+from procedures.views.forms import form_page, own_page, posted, redirect_back
+from procedures.views.library import usual_vehicle
+
+MOST_USES_LISTED = 100
+
+
+@require_safe
+def procedure(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> HttpResponse:
+    vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
+    procedures = Procedure.objects.filter(manual__vehicles=vehicle)
+    procedure = get_object_or_404(procedures.select_related("manual", "live__sign_off__checked_by"), pk=procedure_id)
+    revision, manual = procedure.live, procedure.manual
+    if revision is None:
+        raise Http404
+    context: dict[str, object] = {"vehicle": vehicle, "manual": manual, "procedure": procedure, "revision": revision}
+    if procedure.is_withdrawn:
+        return render(request, "procedures/withdrawn.html", context, status=410)
+    context |= {
+        "presenter": Presenter(revision.document, vehicle, manual, signed_in(request).units),
+        "remarks": remarks_by_step(revision),
+        "used_by": used_by(procedure, vehicle)[:MOST_USES_LISTED],
+        "has_rules": bool(tables_in(revision.document)),
+        "show_chart": "chart" in request.GET,
+        "chart": flowchart(revision.document) if "chart" in request.GET else None,
+    }
+    return render(request, "procedures/procedure.html", context)
+
+
+@require_safe
+def worksheet(request: HttpRequest, vehicle_slug: str, revision_id: int) -> HttpResponse:
+    vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
+    revision = get_object_or_404(Revision, pk=revision_id, procedure__manual__vehicles=vehicle)
+    manual = revision.procedure.manual
+    context = {
+        "vehicle": vehicle,
+        "manual": manual,
+        "revision": revision,
+        "presenter": Presenter(revision.document, vehicle, manual, signed_in(request).units),
+        "remarks": remarks_by_step(revision),
+        "is_worksheet": True,
+    }
+    return render(request, "procedures/worksheet.html", context)
+
+
+@require_safe
+def procedure_anywhere(request: HttpRequest, procedure_id: int) -> HttpResponse:
+    procedure = get_object_or_404(Procedure, pk=procedure_id)
+    return redirect(procedure_url(usual_vehicle(procedure.manual), procedure.pk))
+
+
+@require_POST
+@editors_only
+def check_revision(request: HttpRequest, revision_id: int) -> HttpResponse:
+    revision = get_object_or_404(Revision, pk=revision_id)
+    mark_checked(revision, signed_in(request))
+    messages.success(request, f"{revision.procedure} is marked as checked.")
+    return redirect_back(request, revision.procedure.get_absolute_url())
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def new_remark(request: HttpRequest, revision_id: int) -> HttpResponse:
+    revision = get_object_or_404(Revision, pk=revision_id)
+    step = request.GET.get("step", "")
+    if step and step not in revision.document.steps:
+        raise Http404
+    back = own_page(request.GET.get("next", ""), revision.procedure.get_absolute_url())
+    form = RemarkForm(posted(request), initial={"key": uuid.uuid4(), "kind": Remark.Kind.NOTE})
+    if form.is_valid():
+        kind, text, key = (form.cleaned_data[name] for name in ("kind", "text", "key"))
+        add_remark(revision, step, kind, text, key=key, user=signed_in(request))
+        return redirect(back)
+    heading = f"{revision.document.steps[step].name}: note or flag" if step else "Note or flag this page"
+    return form_page(request, form, heading, back=back, lead=revision.document.title)
+
+
+@require_POST
+def close(request: HttpRequest, remark_id: int) -> HttpResponse:
+    remark = get_object_or_404(Remark, pk=remark_id)
+    try:
+        close_remark(remark, signed_in(request))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect_back(request, remark.procedure.get_absolute_url())
