@@ -85,7 +85,10 @@ def _by_their_own_limits(labels: list[str], limits: StepLimits, reading: Reading
         return None
     if limits.expected and (fits := _by_the_expected_limit(labels, limits.expected, reading) or ()):
         return fits
-    opposites = () if limits.expected else _matching(labels, _SAYS_OUTSIDE, _SAYS_WITHIN)
+    # "Not between 3 and 4 V" already is the bad side, so "Out of range" is not its opposite.
+    is_bad_side = any(len(stated.limit.intervals) > 1 for stated in limits.answers.values())
+    wordings = (_SAYS_WITHIN,) if is_bad_side else (_SAYS_WITHIN, _SAYS_OUTSIDE)
+    opposites = () if limits.expected else _matching(labels, *wordings)
     is_only_other = len({label for index, label in enumerate(labels) if index not in limits.answers}) == 1
     return _matching(labels, _OTHERWISE) or (opposites if is_only_other else ())
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import product
 
 from procedures.core.limits import Limit, read_limit
 from procedures.core.quantities import agree, find_quantities, read_number
@@ -30,9 +31,9 @@ class StatedLimit:
 
     def _as_printed_for(self, reading: Reading) -> Limit:
         """249 °F is under 121 °C, yet it meets "121 °C (249 °F) or more": the maker's own conversion counts."""
-        main, *others = find_quantities(self.words) or [None]
-        for other in others:
-            if main and other.unit == reading.unit and agree(main, other, difference=self.limit.is_difference):
+        quantities = find_quantities(self.words)
+        for main, other in product(quantities[:1], quantities[1:]):
+            if other.unit == reading.unit and agree(main, other, difference=self.limit.is_difference):
                 return read_limit(self.words[: main.start] + other.printed + self.words[main.end :]) or self.limit
         return self.limit
 
