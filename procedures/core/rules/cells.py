@@ -1,0 +1,172 @@
+"""What one condition cell asks of a value: a limit, a figure, some states or some trouble codes."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from procedures.core.codes import read_code_list
+from procedures.core.document import slug
+from procedures.core.quantities import Quantity, agree, find_quantities
+from procedures.core.readings.stated import StatedLimit, stated_limit
+from procedures.core.readings.typed import Reading
+from procedures.core.units import UNITS, Unit
+
+LONGEST_CELL = 300
+
+_COMPARES = re.compile(
+    r"(?:[<>≤≥=]|\b(?:than|then|least|most|above|below|over|under|between|up to|about)) ?[-−]?\.?\d"
+    r"|\d(?: ?\S+)? or (?:more|less|greater|higher|lower|above|below)\b|^[-−]?[\d.]+ ?(?:[-–~]|to) ?[\d.]+(?: \S+)?$",
+    re.I,
+)
+_JOINT = re.compile(r",? (and|but|or) (?![^()]*\))", re.I)
+_LAST_FIGURE = re.compile(r"(?P<head>.*\d)(?: ?(?!or\b|and\b)(?P<unit>[^\W\d_][^\s()]*))?(?P<tail>(?: or [a-z]+)?)")
+_CODES = re.compile(r"(?:[^:]*: )?(?P<codes>[PBCU][0-3][0-9A-F]{3}\b.*)")
+_PLAIN_NUMBER = re.compile(r"-?\d{1,9}(?:\.\d{1,6})?")
+_ALTERNATIVES = re.compile(r",? or |, ")
+_WORDS_OF_A_LIMIT = re.compile(
+    r"(?:not?|less|lower|fewer|smaller|colder|cooler|shorter|below|under|greater|more|higher|larger|warmer|hotter"
+    r"|longer|above|over|than|or|and|equal|to|at|least|most|up|between|from|outside|exceeds|reaches|[<>=≤≥]+)",
+    re.I,
+)
+
+Value = Reading | str
+
+
+class BadCell(ValueError):
+    """The message says how to write the cell."""
+
+
+@dataclass(frozen=True)
+class Anything:
+    """`is_other` is "Any other": whatever no other cell of the column names."""
+
+    is_other: bool = False
+
+
+@dataclass(frozen=True)
+class States:
+    """Any of these, or with `is_negated`, none of them."""
+
+    names: tuple[str, ...]
+    is_negated: bool = False
+
+    def holds(self, value: Value) -> bool:
+        return (state_key(str(value)) in map(state_key, self.names)) != self.is_negated
+
+
+@dataclass(frozen=True)
+class Codes:
+    codes: frozenset[str]
+
+    def holds(self, value: Value) -> bool:
+        return value in self.codes
+
+
+@dataclass(frozen=True)
+class Exactly:
+    """One figure, and the conversions printed after it."""
+
+    spellings: tuple[Quantity, ...]
+    is_difference: bool
+
+    def holds(self, reading: Reading) -> bool:
+        printed = next((figure for figure in self.spellings if figure.unit == reading.unit), self.spellings[0])
+        return reading.in_base(difference=self.is_difference) == printed.in_base(difference=self.is_difference)[0]
+
+
+@dataclass(frozen=True)
+class Figures:
+    """`units` are those printed, the main one first. A unit that we cannot convert, such as g/s, is `own_unit`."""
+
+    tests: tuple[StatedLimit | Exactly, ...]
+    units: tuple[Unit, ...]
+    needs_all: bool = True
+    own_unit: str = ""
+
+    def holds(self, value: Value) -> bool:
+        assert isinstance(value, Reading)
+        reading = value if self.units else Reading(value.value, _STAND_IN)
+        return (all if self.needs_all else any)(test.holds(reading) for test in self.tests)
+
+
+Cell = Anything | States | Codes | Figures
+
+# Limits are read only beside a known unit, so a figure without one borrows a unit that converts to nothing else.
+_STAND_IN = UNITS["%"]
+
+
+def state_key(name: str) -> str:
+    """Case and spacing do not matter, but B+ is not B-."""
+    return "".join(name.casefold().split())
+
+
+def read_cell(text: str, *, difference: bool = False) -> Cell:
+    if not text.strip("-–— "):
+        raise BadCell('is empty. Write "Any" if it does not matter')
+    if len(text) > LONGEST_CELL:
+        raise BadCell(f"is longer than {LONGEST_CELL} characters")
+    if slug(text) in ("any", "any-other"):
+        return Anything(is_other=slug(text) != "any")
+    if quoted := re.fullmatch(r'["“]([^"“”]+)["”]', text):
+        return States((quoted[1],))
+    if listed := _CODES.fullmatch(text):
+        try:
+            return Codes(frozenset(read_code_list(re.sub(r",? (?:or|and) ", ", ", listed["codes"]))))
+        except ValueError as entry:
+            raise BadCell(f'lists "{entry}", which is not a trouble code') from entry
+    if find_quantities(text) or _COMPARES.search(text):
+        return _figures(text, difference)
+    negated = re.fullmatch(r"not (.+)", text, re.I)
+    names = _ALTERNATIVES.split(negated[1] if negated else text)
+    return States(tuple(name[0].upper() + name[1:] for name in names if name), is_negated=bool(negated))
+
+
+def as_figures(cell: Cell) -> Cell:
+    """A bare 3 is a state, until the cell below it says "More than 3"."""
+    if not isinstance(cell, States) or cell.is_negated or not all(map(_PLAIN_NUMBER.fullmatch, cell.names)):
+        return cell
+    figures = (Quantity(Decimal(name), Decimal(name), _STAND_IN, name) for name in cell.names)
+    return Figures(tuple(Exactly((figure,), is_difference=False) for figure in figures), (), needs_all=False)
+
+
+def _figures(text: str, difference: bool) -> Figures:
+    """One limit, or two joined by "and" or "or"."""
+    if whole := _one_test(text, difference):
+        return whole
+    for joint in _JOINT.finditer(text):
+        first, second = _one_test(text[: joint.start()], difference), _one_test(text[joint.end() :], difference)
+        if first and second and kind_of(first) == kind_of(second):
+            return Figures(first.tests + second.tests, first.units, joint[1].casefold() != "or", first.own_unit)
+    raise BadCell('is not a limit. Write it like "Less than 83°C", "93°C or more" or "3 - 4 V", or put it in quotes')
+
+
+def _one_test(text: str, difference: bool) -> Figures | None:
+    quantities, own_unit = find_quantities(text), ""
+    units = tuple(dict.fromkeys(quantity.unit for quantity in quantities))
+    if not quantities and (last := _LAST_FIGURE.fullmatch(text)):
+        text, own_unit = f"{last['head']} {_STAND_IN.symbol}{last['tail']}", last["unit"] or ""
+        quantities = find_quantities(text)
+    if not quantities or any(unit.dimension != units[0].dimension for unit in units):
+        return None
+    main = quantities[0]
+    words = text[: main.start] + re.sub(r"^ ?\([^()]*\)", "", text[main.end :])
+    if not words.strip() and main.low == main.high:
+        sound = tuple(quantity for quantity in quantities if agree(main, quantity, difference=difference))
+        return Figures((Exactly(sound, difference),), units, own_unit=own_unit)
+    # A word that the limit does not account for would be dropped in silence.
+    stated = stated_limit(text, difference=difference) if _is_all_limit(words) else None
+    return Figures((stated,), units, own_unit=own_unit) if stated else None
+
+
+def _is_all_limit(words: str) -> bool:
+    return all(_WORDS_OF_A_LIMIT.fullmatch(word) for word in words.split())
+
+
+def kind_of(cell: Cell) -> str:
+    """Cells of one column must all be of one kind, which an editor's message names."""
+    match cell:
+        case Figures(units=units, own_unit=own_unit):
+            return units[0].dimension if units else f"a figure in {own_unit}" if own_unit else "a figure with no unit"
+        case Codes():
+            return "trouble codes"
+    return "words"
