@@ -26,6 +26,12 @@ _THE_READING = (
     r"(?:result|reading|value|measurement|voltage|resistance|pressure|temperature|current|clearance)s?)"
 )
 _ASKS_IF_WITHIN = re.compile(rf"(?:(?:is|are|was|were) )?(?:{_THE_READING} )?(?:{_GOOD}) ?\??", re.I)
+_ASKS_ABOUT_THE_READING = re.compile(
+    rf"(?:(?:is|are|was|were|does) )?(?:{_THE_READING}|the (?:multi|ohm|volt)?meter|the gauge)"
+    r"(?: (?:at|on|across|of|from|between) [^,]+?)?(?: (?:read|show|measure|indicate))?"
+    r" (?:\w+ than|above|below|over|under|between|within|at least|at most|[-−<>≤≥.\d])",
+    re.I,
+)
 _ASKS_FOR_MORE = re.compile(r"\b(?:not|no|any|either|all|both|each|ever)\b|n't", re.I)
 
 
@@ -47,7 +53,8 @@ def limits_of(step: Step) -> StepLimits:
     answers = (stated_limit(branch.label, difference=difference) for branch in step.branches)
     asked = stated_limit(step.question, difference=difference)
     # Yes and No turn on the limit alone only if the question asks nothing else.
-    if asked and (asked.second_condition or _ASKS_FOR_MORE.search(step.question)):
+    is_plain = asked and _ASKS_ABOUT_THE_READING.match(asked.words.removeprefix("difference "))
+    if asked and (not is_plain or asked.second_condition or _ASKS_FOR_MORE.search(step.question)):
         asked = None
     return StepLimits(
         {index: stated for index, stated in enumerate(answers) if stated},

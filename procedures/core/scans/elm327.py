@@ -90,8 +90,8 @@ def _whole_reply(data: bytes, *, is_spaced: bool) -> list[str]:
     try:
         return list(_counted(data))
     except BadScan:
-        # Without spaces, it is more likely an odometer or an order number than a damaged reply.
-        if is_spaced:
+        # So short, or without spaces, it is more likely some other number than a damaged reply.
+        if is_spaced and len(data) > 2:
             raise
         return []
 

@@ -80,6 +80,7 @@ def test_system_voltage_is_kept_for_the_technician_to_judge():
     [
         *[("Is the check result normal?", (0,)), ("Is the voltage within the specified range?", (0,))],
         *[("Is the voltage below 1.0V?", (1,)), ("Is the voltage 4 V or more?", (0,))],
+        *[("Does the meter read more than 4 V?", (0,)), ("Does the lamp light above 4 V?", ())],
         *[("Is there a short?", ()), ("Is the result abnormal?", ()), ("Is it normal, and does the lamp light?", ())],
         *[("Is it above 4 V and steady?", ()), ("Is either above 4 V?", ()), ("Is the voltage 7 to 0.9 V?", ())],
     ],

@@ -19,7 +19,7 @@ from procedures.core.scans import LONGEST_SCAN, BadScan, read_codes, read_freeze
         ("P0597-P0599", "P0597 P0599"),
         ("\ufeffＰ０４８０\u00a0\x1b[31mU0100\x1b[0m", "P0480 U0100"),
         ("VIN: 1G1RC1234HP012345 Part no: P0123 25380-C1000 B1010-4BA0A, bin C100245", ""),
-        ("Odometer\n431234\n4312", ""),
+        ("Odometer\n431234\n4312\n47 12", ""),
     ],
 )
 def test_codes_in_a_report(text, codes):
