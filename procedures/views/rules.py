@@ -70,9 +70,7 @@ def panel(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> HttpRes
         "worked": worked,
         "scan": scan,
         "pasted": request.GET.get("frame", ""),
-        "filled": list(
-            dict.fromkeys(field.input.name for each in worked for field in each.fields if field.filled_from)
-        ),
+        "filled": sum(bool(field.filled_from) for each in worked for field in each.fields),
         "decimal_mark": mark,
     }
     return render(request, "procedures/rules.html", context, status=400 if scan.refusal else 200)
@@ -91,7 +89,7 @@ def _scan(query: QueryDict) -> Scan:
 def _work(table: RuleTable, query: QueryDict, scan: Scan, decimal_mark: str, units: str) -> Worked:
     offered = values_from_frame(table, scan.frame)
     if scan.codes is not None:
-        offered |= {key: ("the scan's codes", state) for key, state in values_from_codes(table, scan.codes).items()}
+        offered |= {key: ("its codes", state) for key, state in values_from_codes(table, scan.codes).items()}
     names = {wanted.key: f"{table.key}.{wanted.key}" for wanted in table.inputs}
     # What the technician typed, or cleared, wins over the scan.
     sources = {

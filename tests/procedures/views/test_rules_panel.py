@@ -54,7 +54,8 @@ def test_the_panel_works_a_table_and_keeps_what_was_typed(panel, coolant, expect
 def test_a_scan_fills_the_inputs_and_typing_overrules_it(panel):
     scan = {"frame": "ECT: 205 °F\nIAT: 20 °C\nRPM: 800", "codes": "P0480"}
     page = panel(scan)
-    assert "Filled from the scan: Coolant temperature; Code P0117; Intake air temperature." in words(page, "main")
+    assert "3 values were filled from the scan" in words(page, "main")
+    assert "From the scan (ECT): 205 °F" in words(page, "#rules-fan")
     assert "Fast" in words(page, "#result-fan")
     assert words(page, "#result-running").startswith("Every condition is met.")
     assert "not met" in words(panel(scan | {"running.intake-air-temperature": "-7"}), "#result-running")
