@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Sequence
 
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -27,6 +28,11 @@ def with_conversions(text: str, system: str) -> SafeString:
         (end, format_html(' <span class="converted">≈ {} {}</span>', shown.figure, _unit(shown)))
         for end, shown in conversions_in(text, system)
     ]
+    return _marked_up(text, additions)
+
+
+def _marked_up(text: str, conversions: Sequence[tuple[int, SafeString]] = ()) -> SafeString:
+    additions = list(conversions)
     for quantity in find_quantities(text.replace("\n", " ")):
         if quantity.unit.symbol == "lb-in":
             additions += [
@@ -52,4 +58,4 @@ def torque_pass(printed: str, system: str) -> SafeString:
     lead = format_html("<strong>{}{} {}</strong>", "≈ " if shown.is_converted else "", shown.figure, _unit(shown))
     if printed == f"{shown.figure} {shown.unit.symbol}" and shown.unit.symbol not in SPELLED_OUT:
         return lead
-    return format_html('{} <small class="printed">printed: {}</small>', lead, printed)
+    return format_html('{} <small class="printed">printed: {}</small>', lead, _marked_up(printed))

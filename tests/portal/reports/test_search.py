@@ -64,7 +64,7 @@ def test_a_torque_says_when_its_step_is_flagged_or_in_doubt(technician):
 def test_a_page_says_that_it_mended_a_typo(technician):
     with committing():
         build.procedure("Shroud", JOB)
-    assert "does not have “shorud”" in shown(technician, "shorud")
+    assert "near spellings of “shorud”" in shown(technician, "shorud")
 
 
 def test_a_withdrawn_page_is_not_found(admin):

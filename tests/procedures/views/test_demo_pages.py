@@ -1,4 +1,5 @@
 import html
+import re
 
 import pytest
 
@@ -26,7 +27,7 @@ def volt(client, sheet, **query):
 def test_every_page_shows_each_step_and_each_torque_as_printed(technician, units):
     technician.post("/account/units/", {"units": units})
     for document, url in pages():
-        shown = html.unescape(technician.get(url).text)
+        shown = html.unescape(re.sub(r"</?span[^>]*>", "", technician.get(url).text))
         assert "Model-written sample" in shown
         assert all(f'id="step-{key}"' in shown for key in document.steps), document.title
         torques = [block for _, block in document.blocks() if isinstance(block, parts.Torque)]
