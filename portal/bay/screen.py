@@ -9,15 +9,18 @@ from portal.bay.judging import unknown_fact
 from portal.bay.logs import Entry, RunLog
 from portal.bay.models import Jotting
 from procedures.core import moves, tally
-from procedures.core.document import Block, Branch, Call, Figure, Link, Section, ToProcedure, Torque, slug
+from procedures.core.document import Block, Branch, Call, Figure, Link, Section, Text, ToProcedure, Torque, slug
 from procedures.core.facts import applies
 from procedures.core.frames import Frame, find_section, torque_passes
+from procedures.core.limits import read_limit
 from procedures.core.readings import takes_reading
-from procedures.core.references import links_in, references
+from procedures.core.references import links_in
 from procedures.core.timing import repeats, waits
+from procedures.core.walk import Visit
 from procedures.models import Procedure, Revision
 from procedures.presenting import Presenter
 
+MOST_NAMESAKES = 3
 _AID_WORDS = {"aid", "aids", "hint", "hints", "tips"}
 
 
@@ -78,9 +81,13 @@ class Screen:
         return visit.frame.document.title if visit and len(visit.after) < len(visit.before) else ""
 
     @property
-    def earlier_visits(self) -> int:
+    def _visits_here(self) -> list[Visit]:
         here = (self.frame.source, self.frame.placed.key)
-        return sum((visit.frame.source, visit.placed.key) == here for visit in self.log.walk.path if visit.branch)
+        return [visit for visit in self.log.walk.path if (visit.frame.source, visit.placed.key) == here]
+
+    @property
+    def earlier_visits(self) -> int:
+        return sum(visit.branch is not None for visit in self._visits_here)
 
     @cached_property
     def openings(self) -> list[Section]:
@@ -120,6 +127,12 @@ class Screen:
         return takes_reading(self.frame.placed.step)
 
     @property
+    def reading_unit(self) -> str:
+        step = self.frame.placed.step
+        limits = map(read_limit, (*(branch.label for branch in step.branches), step.expected))
+        return next((limit.unit.symbol for limit in limits if limit), "")
+
+    @property
     def reading_undone(self) -> str:
         """Undo brings the step back with its reading still in the box."""
         entries = (entry for entry in reversed(self.log.entries) if entry.undone_by and entry.visit.frame == self.frame)
@@ -134,37 +147,36 @@ class Screen:
         return self.frame.passes_signed < len(self.passes)
 
     @cached_property
-    def doorways(self) -> list[Doorway]:
-        branch = self.arrival.branch if self.arrival else None
+    def calls(self) -> list[Doorway]:
+        """Where the manual sends the technician from here."""
+        target = self.arrival.branch.target if self.arrival and self.arrival.branch else None
         if self.frame.status == "sent":
-            called = [branch.target.link] if branch and isinstance(branch.target, ToProcedure) else []
-            return self._doorways(called, [])
-        placed = self.frame.placed
-        onward = {way.target.link for way in placed.step.branches if isinstance(way.target, ToProcedure)}
-        named = [
-            link
-            for at, link, _ in references(self.frame.document)
-            if at and at.key == placed.key and link not in onward
-        ]
-        from_action = links_in(branch.action) if branch and not self.came_back_from else []
-        return self._doorways(
-            [block.link for block in placed.step.blocks if isinstance(block, Call)], [*from_action, *named]
-        )
+            return self._doorways([target.link] if isinstance(target, ToProcedure) else [], is_called=True)
+        blocks = self.frame.placed.step.blocks
+        return self._doorways([block.link for block in blocks if isinstance(block, Call)], is_called=True)
 
-    def _doorways(self, called: list[Link], named: list[Link]) -> list[Doorway]:
+    @property
+    def see_also(self) -> list[Doorway]:
+        """What the step, or the repair that led to it, only mentions."""
+        step, branch = self.frame.placed.step, self.arrival.branch if self.arrival else None
+        texts = [branch.action if branch and not self.came_back_from else "", step.title]
+        texts += [block.markdown for block in step.blocks if isinstance(block, Text)]
+        return self._doorways([link for text in texts for link in links_in(text)], is_called=False)
+
+    def _doorways(self, links: list[Link], *, is_called: bool) -> list[Doorway]:
         found = []
-        for link in dict.fromkeys([*called, *named]):
-            for procedure in self.presenter.targets.get(slug(link.title), [])[:3]:
+        for link in dict.fromkeys(links):
+            for procedure in self.presenter.targets.get(slug(link.title), [])[:MOST_NAMESAKES]:
                 if procedure.live and procedure.kind != Procedure.Kind.PAGE:
                     section = find_section(procedure.live.document, link.section) if link.section else None
                     if not link.section or (section and section.steps):
                         is_done = (procedure.live.pk, link.section) in self.frame.entered
-                        found.append(Doorway(procedure, link.section, link in called, is_done))
+                        found.append(Doorway(procedure, link.section, is_called, is_done))
         return found
 
     @property
     def has_call_waiting(self) -> bool:
-        return any(doorway.is_called and not doorway.is_done for doorway in self.doorways)
+        return any(not doorway.is_done for doorway in self.calls)
 
     @cached_property
     def jottings(self) -> list[Jotting]:
@@ -188,7 +200,10 @@ class Screen:
 
     @property
     def count(self) -> int:
-        return next((jotting.number for jotting in reversed(self.jottings) if jotting.kind == Jotting.Kind.COUNT), 0)
+        """Across visits, because repeating earlier steps means leaving this one and coming back."""
+        visits = [self.frame.arrived_at, *(visit.frame.arrived_at for visit in self._visits_here)]
+        latest = self.log.run.jottings.filter(kind=Jotting.Kind.COUNT, visit__in=visits).last()
+        return latest.number if latest else 0
 
     @property
     def likely_found_at(self) -> int:

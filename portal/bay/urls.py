@@ -6,6 +6,7 @@ urlpatterns = [
     path("orders/<int:order_id>/", order.order, name="order"),
     path("orders/<int:order_id>/runs/", order.start, name="start-run"),
     path("orders/<int:order_id>/close/", order.close, name="close-order"),
+    path("orders/<int:order_id>/rules/<int:procedure_id>/", order.rules, name="order-rules"),
     path("orders/<int:order_id>/scans/new/", scans.new_scan, name="new-scan"),
     path("orders/<int:order_id>/kits/<int:procedure_id>/", kits.add_kit, name="add-kit"),
     path("orders/<int:order_id>/parts/<int:line_id>/remove/", kits.drop_part, name="remove-part"),

@@ -24,4 +24,8 @@ def take_in_hand(request: HttpRequest, order: WorkOrder) -> None:
 
 
 def shop_context(request: HttpRequest) -> dict[str, Any]:
-    return {"is_demo": settings.DEMO, "order_in_hand": SimpleLazyObject(lambda: order_in_hand(request))}
+    return {
+        "is_demo": settings.DEMO,
+        "order_in_hand": SimpleLazyObject(lambda: order_in_hand(request)),
+        "shop_in_use": SimpleLazyObject(lambda: shop_in_use(request)),
+    }

@@ -7,7 +7,7 @@
   const run = () => document.getElementById("run");
   const { url, user, userName } = run().dataset;
   const UNSAVED = `unsaved ${user} ${url}`;
-  let sentAt = 0, retry, release;
+  let sentAt = 0, place = run().dataset.place, retry, release;
 
   function enableButtons(enabled) {
     run().querySelectorAll("button:not([name=check])").forEach((button) => (button.disabled = !enabled));
@@ -41,7 +41,7 @@
     // The token may have changed since, as it does at sign-in.
     const token = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1];
     const values = { ...unsaved.values, csrfmiddlewaretoken: token };
-    htmx.ajax("post", unsaved.path, { source: run(), target: run(), swap: "outerHTML show:#run:top", values }).catch(() => {});
+    htmx.ajax("post", unsaved.path, { source: run(), target: run(), swap: "outerHTML", values }).catch(() => {});
   }
 
   document.addEventListener("htmx:configRequest", ({ detail }) => {
@@ -70,6 +70,11 @@
   const typedKey = (id) => `typed ${url} ${run().dataset.visit} ${id}`;
   document.addEventListener("input", ({ target }) => {
     if ("keep" in target.dataset) sessionStorage.setItem(typedKey(target.id), target.value);
+    // The verdict on the old reading must not stand beside a new one.
+    if (target.id === "reading" && target.form.querySelector(".judgement")) {
+      target.form.querySelectorAll(".judgement, .verdict").forEach((node) => node.remove());
+      target.form.querySelectorAll("button").forEach((button) => button.classList.toggle("primary", button.name === "check"));
+    }
   });
 
   function tick() {
@@ -92,6 +97,15 @@
     if (target.id !== "run") return;
     holdButtons();
     dress();
+  });
+
+  // A new step is read from its top. On the same step, whatever must be dealt with next comes into view.
+  document.addEventListener("htmx:afterSettle", ({ target }) => {
+    if (target.id !== "run") return;
+    const pending = target.querySelector("[role=alert], .judgement, .torque-passes .present") ?? target.querySelector(".answers");
+    if (target.dataset.place !== place) target.scrollIntoView();
+    else pending?.closest("form, li, .banner").scrollIntoView({ block: "nearest" });
+    place = target.dataset.place;
   });
   window.addEventListener("online", resend);
   setInterval(tick, 500);

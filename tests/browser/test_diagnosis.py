@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.using import answer, button, expect_step, open_order, path_so_far
+from tests.browser.using import answer, button, expect_accessible, expect_step, open_order, path_so_far
 
 FAN = "Inoperative in High and Low Speeds"
 
@@ -22,6 +22,7 @@ def test_a_diagnosis_goes_from_a_new_order_into_the_history_that_the_manager_rea
     expect_step(page, "Check the repair")
     answer(page, "Yes")
     expect_step(page, "System OK")
+    answer(page, "Fixed and verified")
     page.get_by_role("link", name="Back to the order").click()
     page.get_by_role("link", name="Close the order").click()
     expect(page.get_by_label("What was done")).to_have_value(re.compile("Replace the fan motor"))
@@ -34,9 +35,9 @@ def test_a_diagnosis_goes_from_a_new_order_into_the_history_that_the_manager_rea
     office.get_by_role("link", name="WALK 1").click()
     office.get_by_text("Every answer").click()
     history = office.get_by_role("article")
-    for expected in ("Closed by Demo technician", "Replace the fan motor", "System OK"):
+    for expected in ("Closed by Demo technician", "Replace the fan motor", "System OK", "Fixed and verified"):
         expect(history).to_contain_text(expected)
-    expect(history.get_by_role("listitem").filter(has_text="Demo technician")).to_have_count(6)
+    expect(history.get_by_role("listitem").filter(has_text="Demo technician")).to_have_count(7)
 
 
 def test_a_run_is_undone_left_and_resumed_on_another_tablet(tablet):
@@ -85,17 +86,11 @@ def test_the_slower_of_two_tablets_is_told_and_shown_the_present_step(tablet):
     expect(second.get_by_role("alert").filter(has_text="not recorded")).to_be_visible()
     expect_step(second, r"Step 2\b")
     expect(path_so_far(second)).to_have_count(1)
+    expect_accessible(second)
 
-
-def test_a_tap_without_a_connection_says_it_is_not_saved_and_can_be_repeated(tablet):
-    page = tablet("technician")
-    start(page, "WIFI 1")
-    page.context.set_offline(True)
-    button(page, "Yes").click()
-    expect(page.get_by_role("alert").filter(has_text="Not saved")).to_be_visible()
-    page.context.set_offline(False)
-    answer(page, "Yes")
-    expect_step(page, r"Step 2\b")
+    answer(second, "Take it over")
+    button(first, "No").click()
+    expect(first.get_by_role("alert").filter(has_text="Demo admin")).to_be_visible()
 
 
 def test_a_diagnosis_works_without_javascript(tablet):

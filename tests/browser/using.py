@@ -2,6 +2,7 @@
 
 import re
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 
@@ -22,14 +23,45 @@ def path_so_far(page):
     return page.get_by_role("complementary", name="The path so far").get_by_role("listitem")
 
 
+def tap(page, name):
+    """Press a button of the run screen, and wait for the server's reply. Every reply has a new key."""
+    key = page.locator("#run [name=key]").first
+    before = key.input_value()
+    page.locator("#run").get_by_role("button", name=name, exact=isinstance(name, str)).click()
+    expect(key).not_to_have_value(before)
+
+
 def answer(page, *labels):
-    given = path_so_far(page).filter(has_not_text="Nothing is answered")
     for label in labels:
-        expect(button(page, label)).to_be_enabled()
-        before = given.count()
-        button(page, label).click()
-        expect(given).to_have_count(before + 1)
+        tap(page, label)
+
+
+def read(page, typed):
+    page.get_by_label("Reading", exact=True).fill(typed)
+    tap(page, "Check")
+
+
+def go_to_step(page, step, reason="Already done"):
+    page.get_by_text("no answer fits").click()
+    page.get_by_label("Your reason").fill(reason)
+    page.get_by_label("Next step").select_option(step)
+    tap(page, "Go to that step")
+
+
+def expect_accessible(page):
+    violations = Axe().run(page).response["violations"]
+    serious = [one for one in violations if one["impact"] in ("serious", "critical")]
+    assert not [(one["id"], [node["html"] for node in one["nodes"]]) for one in serious]
 
 
 def expect_step(page, pattern):
     expect(page.get_by_role("heading", level=2, name=re.compile(pattern))).to_be_visible()
+
+
+def add_scan(page, text):
+    page.get_by_role("link", name="Add a scan").click()
+    page.get_by_label("Paste the scan").fill(text)
+    expect_accessible(page)
+    button(page, "Find the codes").click()
+    expect_accessible(page)
+    button(page, "Confirm").click()

@@ -3,8 +3,9 @@
 import uuid
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from portal.accounts.access import order_writers_only, run_writers_only
@@ -21,6 +22,7 @@ from procedures.refusals import Refused
 from procedures.views.forms import posted
 
 MOST_OFFERED, MOST_SUGGESTED, MOST_EARLIER = 30, 5, 5
+LONGEST_FRAME = 4_000
 
 
 def _load(order_id: int) -> WorkOrder:
@@ -56,6 +58,22 @@ def order(request: HttpRequest, order_id: int) -> HttpResponse:
         "earlier": order.car.orders.filter(pk__lt=order.pk)[:MOST_EARLIER],
     }
     return render(request, "bay/order.html", context)
+
+
+@require_safe
+def rules(request: HttpRequest, order_id: int, procedure_id: int) -> HttpResponse:
+    """The operating rules panel, filled in from this order's scan."""
+    order = _load(order_id)
+    if order.car.vehicle is None:
+        raise Http404
+    scans = list(order.scans.exclude(confirmed_by=None))
+    scans = [scan for scan in scans if request.GET.get("code") in scan.codes] or scans
+    query = {"decimal_mark": order.shop.decimal_mark}
+    if scan := next((scan for scan in reversed(scans) if scan.freeze_frame), scans[-1] if scans else None):
+        # Whole lines only: a value that was cut short would be another value.
+        frame = f"{scan.frame_text}\n"[:LONGEST_FRAME].rpartition("\n")[0]
+        query |= {"frame": frame, "codes": ",".join(scan.codes)}
+    return redirect(reverse("rules", args=[order.car.vehicle.slug, procedure_id], query=query))
 
 
 @require_POST
