@@ -31,6 +31,7 @@ def is_identifier(word: str) -> bool:
     return not word.isalpha()
 
 
+@lru_cache(maxsize=50_000)
 def _readings(chunk: str) -> tuple[list[str], list[str]]:
     """The words that a chunk is read as, and other spellings that should find it."""
     pieces = _PIECE.findall(chunk)

@@ -3,6 +3,7 @@
 import uuid
 
 from django.contrib import messages
+from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -23,21 +24,33 @@ from procedures.views.library import usual_vehicle
 MOST_USES_LISTED = 100
 
 
+def live_revision(vehicle_slug: str, procedure_id: int) -> tuple[VehicleModel, Revision]:
+    vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
+    revisions = Revision.objects.select_related("procedure__manual", "sign_off__checked_by")
+    live = revisions.filter(procedure__live=F("pk"), procedure__manual__vehicles=vehicle)
+    return vehicle, get_object_or_404(live, procedure__pk=procedure_id)
+
+
+def page_context(request: HttpRequest, vehicle: VehicleModel, revision: Revision) -> dict[str, object]:
+    procedure = revision.procedure
+    return {
+        "vehicle": vehicle,
+        "manual": procedure.manual,
+        "procedure": procedure,
+        "revision": revision,
+        "presenter": Presenter(revision.document, vehicle, procedure.manual, signed_in(request).units),
+    }
+
+
 @require_safe
 def procedure(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> HttpResponse:
-    vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
-    procedures = Procedure.objects.filter(manual__vehicles=vehicle)
-    procedure = get_object_or_404(procedures.select_related("manual", "live__sign_off__checked_by"), pk=procedure_id)
-    revision, manual = procedure.live, procedure.manual
-    if revision is None:
-        raise Http404
-    context: dict[str, object] = {"vehicle": vehicle, "manual": manual, "procedure": procedure, "revision": revision}
-    if procedure.is_withdrawn:
+    vehicle, revision = live_revision(vehicle_slug, procedure_id)
+    context = page_context(request, vehicle, revision)
+    if revision.procedure.is_withdrawn:
         return render(request, "procedures/withdrawn.html", context, status=410)
     context |= {
-        "presenter": Presenter(revision.document, vehicle, manual, signed_in(request).units),
         "remarks": remarks_by_step(revision),
-        "used_by": used_by(procedure, vehicle)[:MOST_USES_LISTED],
+        "used_by": used_by(revision.procedure, vehicle)[:MOST_USES_LISTED],
         "has_rules": bool(tables_in(revision.document)),
         "show_chart": "chart" in request.GET,
         "chart": flowchart(revision.document) if "chart" in request.GET else None,
@@ -49,15 +62,7 @@ def procedure(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> Htt
 def worksheet(request: HttpRequest, vehicle_slug: str, revision_id: int) -> HttpResponse:
     vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
     revision = get_object_or_404(Revision, pk=revision_id, procedure__manual__vehicles=vehicle)
-    manual = revision.procedure.manual
-    context = {
-        "vehicle": vehicle,
-        "manual": manual,
-        "revision": revision,
-        "presenter": Presenter(revision.document, vehicle, manual, signed_in(request).units),
-        "remarks": remarks_by_step(revision),
-        "is_worksheet": True,
-    }
+    context = page_context(request, vehicle, revision) | {"remarks": remarks_by_step(revision), "is_worksheet": True}
     return render(request, "procedures/worksheet.html", context)
 
 

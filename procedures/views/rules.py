@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, render
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from procedures.access import signed_in
 from procedures.core.document import Document, Notice
 from procedures.core.rules import Input, Outcome, RuleTable, evaluate, tables_in, values_from_codes, values_from_frame
 from procedures.core.scans import BadScan, read_freeze_frame, read_typed_codes
-from procedures.models import Procedure, VehicleModel
-from procedures.presenting import Presenter
+from procedures.views.procedure import live_revision, page_context
 
 # The frame travels in the address, and servers refuse long ones.
 LONGEST_FRAME = 6000
@@ -52,20 +51,14 @@ class Worked:
 
 @require_safe
 def panel(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> HttpResponse:
-    vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
-    procedures = Procedure.objects.filter(manual__vehicles=vehicle)
-    procedure = get_object_or_404(procedures.select_related("manual", "live__sign_off__checked_by"), pk=procedure_id)
-    revision, manual = procedure.live, procedure.manual
-    if revision is None:
-        raise Http404
-    context: dict[str, object] = {"vehicle": vehicle, "manual": manual, "procedure": procedure, "revision": revision}
-    if procedure.is_withdrawn:
+    vehicle, revision = live_revision(vehicle_slug, procedure_id)
+    context = page_context(request, vehicle, revision)
+    if revision.procedure.is_withdrawn:
         return render(request, "procedures/withdrawn.html", context, status=410)
     units, scan = signed_in(request).units, _scan(request.GET)
     mark = "," if request.GET.get("decimal_mark") == "," else "."
     worked = [_work(table, request.GET, scan, mark, units) for table in tables_in(revision.document)]
     context |= {
-        "presenter": Presenter(revision.document, vehicle, manual, units),
         "warnings": _opening_warnings(revision.document, worked),
         "worked": worked,
         "scan": scan,

@@ -72,4 +72,4 @@ def test_no_library_page_is_wider_than_a_phone(tablet):
     urls += ["/library/", "/tools/", "/tools/ge42401a/", "/search/?q=pump+torque", "/queue/?list=references"]
     for url in [*urls, "/account/tokens/", "/procedures/1/edit/", "/procedures/1/history/", "/revisions/1/"]:
         assert page.goto(url).ok
-        assert page.get_by_role("main").evaluate("main => main.scrollWidth") <= PHONE["width"], url
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], url

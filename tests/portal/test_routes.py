@@ -32,7 +32,7 @@ ROUTES = [
     (Rule(ANYONE, ANYONE), "sign-in setup"),
     (Rule(USERS, None), "home order cars car search tools loose-runs run-chart photo scan-report kit worksheet"),
     (Rule(USERS, None), "library vehicle manual manual-anywhere procedure procedure-anywhere figure rules"),
-    (Rule(USERS, None), "torques fluids codes code candidate source-page"),
+    (Rule(USERS, None), "torques fluids codes code candidate source-page order-rules"),
     (Rule(USERS, USERS), "password pin switch tokens tool new-remark"),
     (Rule(USERS, USERS), "new-order new-order-for-car edit-car close-order new-scan scan"),
     (Rule(None, USERS), "sign-out units revoke-token put-down close-remark add-kit remove-part"),

@@ -1,27 +1,7 @@
-import re
-import uuid
-
 import pytest
-from django.urls import URLResolver, get_resolver
 
 from portal.accounts.models import User
 from tests import build
-
-OPEN_TO_ALL = ("/healthz", "/sign-in/", "/setup/")
-
-
-def addresses(patterns, prefix="/"):
-    for entry in patterns:
-        route = prefix + re.sub(r"<.*?>", "1", re.sub(r"<uuid:\w+>", str(uuid.uuid4()), str(entry.pattern)))
-        yield from addresses(entry.url_patterns, route) if isinstance(entry, URLResolver) else [route]
-
-
-def test_every_page_but_sign_in_and_health_needs_an_account(client, db):
-    guarded = [url for url in addresses(get_resolver().url_patterns) if not url.startswith((*OPEN_TO_ALL, "/api/"))]
-    assert "/library/" in guarded
-    for url in guarded:
-        for reply in (client.get(url), client.post(url)):
-            assert reply.headers.get("Location", "").startswith("/sign-in/"), url
 
 
 def test_an_htmx_request_after_signing_out_reloads_the_page(client, db):

@@ -66,7 +66,7 @@ def test_one_file_arriving_four_times_at_once_is_kept_once(desk):
 @pytest.mark.parametrize(
     ("files", "fields", "message"),
     [
-        pytest.param({}, {}, "Choose a file", marks=pytest.mark.xfail(strict=True, reason="KeyError in UploadForm")),
+        ({}, {}, "Choose a file"),
         ({"good.txt": HORN, "blank.txt": ""}, {}, "blank.txt is empty"),
         ({"horn.txt": HORN}, {"vehicle": ""}, "Say which vehicle horn.txt is for"),
         ({"horn.txt": HORN}, {"vehicle": "Runner"}, "needs a make and a model"),
