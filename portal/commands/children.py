@@ -1,5 +1,6 @@
 """The processes that `serve` starts. Each leaves with it, even after kill -9, so none keeps the port."""
 
+import atexit
 import multiprocessing
 import os
 import signal
@@ -23,6 +24,8 @@ def web_application() -> Callable[..., Any]:
     _leave_with_parent()
     from portal.wsgi import application
 
+    # Python's own shutdown ends the server's Rust threads mid-call, and they abort with a panic message.
+    atexit.register(os._exit, 0)
     return application
 
 
