@@ -28,6 +28,12 @@ def runnable(vehicle: VehicleModel | None, procedure_id: int) -> Revision:
     return procedure.live
 
 
+def revision_to_enter(run: Run, procedure_id: int) -> Revision:
+    """A job that was taken apart on one revision is put together on the same, under a banner if there is a newer."""
+    newest = runnable(run.vehicle, procedure_id)
+    return next((used for used in read_log(run).revisions.values() if used.procedure_id == procedure_id), newest)
+
+
 @transaction.atomic
 def start_run(order: WorkOrder, procedure_id: int, *, key: UUID, user: User) -> Run:
     """An unfinished run of the same procedure is resumed, not started again."""
@@ -65,6 +71,9 @@ def decimal_mark_for(run: Run) -> str:
 @transaction.atomic
 def record_move(run: Run, move: moves.Move, *, key: UUID, position: int, user: User) -> None:
     """`key` and `position` come from the form: its identity, and how long the log was when it was drawn."""
+    # Before the lock, which refuses a closed order: a retry must not be told that its first try was lost.
+    if any(event.move == move for event in run.events.filter(key=key)):
+        return
     # The lock only makes two taps take turns. The key and the position are what stop the second from counting.
     log = lock_run(run)
     if any(event.key == key and event.move == move for event in log.events):
@@ -133,7 +142,8 @@ def attach_run(run: Run, order: WorkOrder) -> None:
 
 def loose_ends(logs: list[RunLog]) -> list[str]:
     unfinished = [f"{log.run} is not finished" for log in logs if log.walk.status != "finished"]
-    return [*unfinished, *(line for log in logs for line in log.left_undone)]
+    undone = (line for index, log in enumerate(logs) for line in log.left_undone_after(logs[index + 1 :]))
+    return list(dict.fromkeys([*unfinished, *undone]))
 
 
 @transaction.atomic

@@ -1,15 +1,18 @@
+import re
 from typing import Any
 
 from django import forms
 
-from portal.bay.actions import runnable
+from portal.bay.actions import revision_to_enter
 from portal.bay.models import MOVES, Jotting, Run, Scan
+from portal.bay.scans import codes_in
 from procedures.core import moves
 from procedures.core.scans import LONGEST_SCAN, BadScan, read_typed_codes
 from procedures.refusals import Refused
 
 LONGEST_REASON = 1000
 LONGEST_TIMER = 48 * 3600
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 def cleaned(form: forms.Form) -> dict[str, Any]:
@@ -42,18 +45,26 @@ class MoveForm(forms.Form):
     fact = forms.CharField(required=False)
     holds = forms.NullBooleanField(required=False)
     procedure = forms.IntegerField(required=False)
-    section = forms.CharField(required=False)
+    section = forms.CharField(required=False, max_length=400)
     repaired = forms.CharField(required=False, max_length=2000)
     found_at = forms.IntegerField(required=False)
 
+    def clean(self) -> None:
+        # JSON can carry half of a surrogate pair, and Postgres cannot store one.
+        for name, value in list(self.cleaned_data.items()):
+            if isinstance(value, str) and _HALF_A_CHARACTER.search(value):
+                self.add_error(name, "This is not valid Unicode text.")
+
     def move(self, run: Run) -> moves.Move:
         sent = cleaned(self)
+        if sum([sent["answer"] is not None, bool(sent["outcome"]), bool(sent["action"])]) > 1:
+            raise Refused("illegal-move", "Send only one of an answer, an outcome and an action.")
         if sent["answer"] is not None:
             return moves.Answer(sent["answer"], sent["reading"], sent["reason"])
         if sent["outcome"]:
             return moves.Conclude(sent["outcome"], sent["repaired"].replace("\r\n", "\n"), sent["found_at"] or 0)
         if sent["action"] == "enter":
-            revision = runnable(run.vehicle, sent["procedure"] or 0)
+            revision = revision_to_enter(run, sent["procedure"] or 0)
             return moves.Enter(revision.document, revision.pk, sent["section"])
         plain: dict[str, moves.Move] = {
             "jump": moves.Jump(sent["step"], sent["reason"]),
@@ -109,7 +120,9 @@ class ConfirmScanForm(forms.Form):
 
     def __init__(self, data: Any, scan: Scan) -> None:
         super().__init__(data, initial={"codes": scan.codes, "phase": scan.phase})
-        self.fields["codes"].choices = [(code, code) for code in scan.codes]  # type: ignore[attr-defined]
+        # A code that was unticked by mistake can be ticked again.
+        offered = dict.fromkeys([*codes_in(scan.text), *scan.codes])
+        self.fields["codes"].choices = [(code, code) for code in offered]  # type: ignore[attr-defined]
 
     def clean_more(self) -> list[str]:
         try:

@@ -1,5 +1,6 @@
 """Notes, photos, timers and counters at a step."""
 
+import hashlib
 import io
 from uuid import UUID, uuid5
 
@@ -33,7 +34,7 @@ def read_photo(upload: "File[bytes]") -> bytes:
             image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
             photo = io.BytesIO()
             ImageOps.exif_transpose(image).convert("RGB").save(photo, "JPEG", quality=85)
-    except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError):
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, Image.DecompressionBombError):
         raise Refused("not-a-photo", f"{upload.name} is not a whole JPEG, PNG, WebP or HEIC photo.") from None
     return photo.getvalue()
 
@@ -44,11 +45,11 @@ def jot(
 ) -> None:
     """It goes on the step that the form was drawn for, even if the run has moved on since."""
     log = lock_run(run)
-    frames = [log.walk.frame, *(entry.visit.frame for entry in log.entries)]
+    frames = [log.walk.frame, *(frame for entry in log.entries for frame in (entry.visit.frame, entry.visit.after[-1]))]
     frame = next((frame for frame in frames if frame.arrived_at == visit), None)
     if frame is None:
         raise Refused("no-such-step", "This run has not been at that step.")
-    key = uuid5(key, f"{run.pk} {kind} {number} {len(photo)} {text}")
+    key = uuid5(key, f"{run.pk} {visit} {kind} {number} {hashlib.sha256(photo).hexdigest()} {text}")
     if Jotting.objects.filter(key=key).exists():
         return
     name = f"{frame.document.title}, {frame.placed.name}" if frame.source else frame.placed.name

@@ -23,13 +23,16 @@ def judge_reading(frame: Frame, typed: str, decimal_mark: str) -> Judgement:
 
 def judge_move(frame: Frame, move: moves.Move, facts: Facts, *, decimal_mark: str, units: str) -> Judgement | None:
     """The move is one that the engine allows. Raises Refused if it needs more from the technician."""
-    if isinstance(move, moves.Tell) and move.fact not in facts_named(frame.document):
-        raise Refused("illegal-move", "This procedure does not ask that about the car.")
+    if isinstance(move, moves.Tell):
+        _check_fact(frame, move, facts)
     if isinstance(move, moves.Tighten) and move.applied:
         return _judge_torque(frame, move, decimal_mark, units)
     if not isinstance(move, moves.Answer):
         return None
-    if not applies(frame.placed.step.branches[move.branch], facts):
+    branch = frame.placed.step.branches[move.branch]
+    if branch.when and slug(branch.when.fact) not in facts:
+        raise Refused("needs-fact", f"First say whether this car is with or without {branch.when.fact}.")
+    if not applies(branch, facts):
         raise Refused("illegal-move", "That answer is for another kind of car.")
     if frame.passes_signed < len(torque_passes(frame.placed)) and not move.reason:
         raise Refused("needs-reason", "A torque is not signed off. Sign it off, or give a reason to go on without.")
@@ -41,6 +44,16 @@ def judge_move(frame: Frame, move: moves.Move, facts: Facts, *, decimal_mark: st
     if judgement.verdict != "unjudged" and move.branch not in judgement.branches and not move.reason:
         raise Refused("needs-reason", "The reading does not point to that answer. Give a reason to choose it anyway.")
     return judgement
+
+
+def _check_fact(frame: Frame, move: moves.Tell, facts: Facts) -> None:
+    wording = facts_named(frame.document).get(move.fact)
+    if wording is None:
+        raise Refused("illegal-move", "This procedure does not ask that about the car.")
+    # Another run on the same car may have been told since this form was drawn.
+    if move.fact in facts:
+        known = f"{'with' if facts[move.fact] else 'without'} {wording}"
+        raise Refused("stale", f"That tap was not recorded: this car is already on record as {known}.")
 
 
 def _judge_torque(frame: Frame, move: moves.Tighten, decimal_mark: str, units: str) -> Judgement:

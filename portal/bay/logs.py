@@ -1,17 +1,20 @@
 """A run's events joined to the steps that they answered."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from django.db.models import Prefetch, QuerySet
 
 from portal.accounts.models import User
+from portal.bay.calls import CalledJobs
 from portal.bay.models import Jotting, Run, RunEvent
 from procedures.core import moves, tally
 from procedures.core.document import Branch, PlacedStep
 from procedures.core.facts import facts_named
 from procedures.core.frames import Frame, torque_passes
 from procedures.core.plain import branch_text
+from procedures.core.undone import left_undone
 from procedures.core.walk import Visit, Walk
 from procedures.models import Revision
 
@@ -96,6 +99,12 @@ class RunLog:
     def holder(self) -> User:
         return self.events[-1].user if self.events else self.run.started_by
 
+    @property
+    def revisions(self) -> dict[int, Revision]:
+        """Those on the path, by their frames' `source`."""
+        entered = (entry.event.entered for entry in self.path)
+        return {0: self.run.revision} | {revision.pk: revision for revision in entered if revision}
+
     def revision_of(self, frame: Frame) -> Revision:
         entered = (event.entered for event in self.events if event.entered and event.entered_id == frame.source)
         return next(entered, self.run.revision)
@@ -132,7 +141,10 @@ class RunLog:
 
     @cached_property
     def left_undone(self) -> list[str]:
-        return tally.left_undone(self.walk)
+        return self.left_undone_after([])
+
+    def left_undone_after(self, later: Iterable["RunLog"]) -> list[str]:
+        return left_undone(self.walk, CalledJobs(self.run.vehicle, self.revisions).open, (log.walk for log in later))
 
     @property
     def notes(self) -> list[Jotting]:
@@ -148,7 +160,8 @@ def read_log(run: Run) -> RunLog:
 
 
 def read_logs(runs: QuerySet[Run]) -> list[RunLog]:
-    runs = runs.select_related("revision__sign_off", "started_by", "vehicle").defer("revision__source")
+    runs = runs.select_related("revision__sign_off", "revision__procedure__manual", "started_by", "vehicle")
+    runs = runs.defer("revision__source")
     jottings = Prefetch("jottings", Jotting.objects.select_related("user"))
     return [
         RunLog(run, list(run.events.all())) for run in runs.prefetch_related(Prefetch("events", _events()), jottings)

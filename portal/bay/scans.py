@@ -3,7 +3,7 @@
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from uuid import UUID
+from uuid import UUID, uuid5
 
 from django.core.files import File
 from django.db import transaction
@@ -12,11 +12,11 @@ from portal.accounts.models import User
 from portal.bay.models import Scan
 from portal.shop.actions import lock_open_order
 from portal.shop.models import WorkOrder
-from procedures.codes import Code, codes_of
+from procedures.codes import Code, codes_among
 from procedures.core.code_order import fix_first, order_codes
 from procedures.core.rules import tables_in
 from procedures.core.scans import BadScan, read_codes, read_freeze_frame, read_typed_codes
-from procedures.importers.pages import Refusal
+from procedures.importers.pages import Refusal, Source
 from procedures.importers.readers import read_sources
 from procedures.importers.results import Hooks
 from procedures.models import Procedure
@@ -24,12 +24,14 @@ from procedures.refusals import Refused
 
 LARGEST_REPORT_BYTES = 5_000_000
 MOST_CODES = 200
+LONGEST_BARE_LIST = 200
 
 
 def report_text(upload: "File[bytes]") -> str:
     """A report's lines, through the readers that manuals use."""
     name = upload.name or "The report"
-    if upload.size > LARGEST_REPORT_BYTES or name.lower().endswith(".zip"):
+    is_archive = upload.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+    if upload.size > LARGEST_REPORT_BYTES or is_archive:
         raise Refused(
             "bad-report", f"A report is one PDF, HTML, CSV or text file of at most {LARGEST_REPORT_BYTES // 10**6} MB."
         )
@@ -37,10 +39,21 @@ def report_text(upload: "File[bytes]") -> str:
         copy.writelines(upload.chunks())
         copy.flush()
         try:
-            sources = read_sources(Path(copy.name), name, Hooks())
-            return "\n".join(line.text for source in sources for line in source.lines).replace("\0", "")
+            sources = list(read_sources(Path(copy.name), name, Hooks()))
         except Refusal as refusal:
             raise Refused("bad-report", f"{name} {refusal}") from None
+    lines = [line for source in sources for line in _read_lines(source)]
+    # Otherwise a picture of a report would be offered as a clean scan.
+    if not lines:
+        raise Refused("bad-report", f"{name} holds no text that can be read. Type its codes instead.")
+    pages_left_out = [remark for source in sources for remark in source.remarks]
+    return "\n".join([*pages_left_out, *lines]).replace("\0", "")
+
+
+def _read_lines(source: Source) -> list[str]:
+    """Without the line that stands in for a page with no text."""
+    stand_ins = {f"[Page {page}, as scanned]" for page in source.scanned_pages}
+    return [line.text for line in source.lines if line.text not in stand_ins]
 
 
 def codes_in(text: str) -> list[str]:
@@ -49,13 +62,21 @@ def codes_in(text: str) -> list[str]:
         found = read_codes(text)
     except BadScan as error:
         raise Refused("bad-scan", str(error)) from error
-    entries = text.replace(",", " ").split()
-    is_short_list = 0 < len(entries) <= 20 and ("," in text or len(entries) == 1)
-    if not found and is_short_list and all(len(entry) == 2 and entry.isdecimal() for entry in entries):
-        return read_typed_codes(text)
     if len(found) > MOST_CODES:
         raise Refused("bad-scan", f"That holds more than {MOST_CODES} codes, so it is probably not one car's scan.")
-    return found
+    typed = _bare_list(text)
+    return typed if set(found) < set(typed) else found
+
+
+def _bare_list(text: str) -> list[str]:
+    """Other numbers could be anything, and two digits without commas could be an adapter's raw bytes."""
+    try:
+        typed = read_typed_codes(text) if len(text) <= LONGEST_BARE_LIST else []
+    except BadScan:
+        return []
+    are_standard = all(len(code) == 5 and code[0] in "PBCU" for code in typed)
+    are_makers_own = all(len(code) == 2 and code.isdecimal() for code in typed)
+    return typed if are_standard or (are_makers_own and ("," in text or len(text.split()) == 1)) else []
 
 
 @transaction.atomic
@@ -63,6 +84,8 @@ def receive_scan(
     order: WorkOrder, phase: str, typed: str, upload: "File[bytes] | None", *, key: UUID, user: User
 ) -> Scan:
     text = "\n".join(filter(None, [report_text(upload) if upload else "", typed]))
+    # Going back and sending something else, even under the same file name, is a second scan and no double tap.
+    key = uuid5(key, f"{order.pk} {phase} {text}")
     scan = Scan(key=key, order=order, phase=phase, text=text, codes=codes_in(text), user=user)
     scan.freeze_frame = read_freeze_frame(text)
     lock_open_order(order)
@@ -103,9 +126,8 @@ def codes_to_fix(order: WorkOrder, scans: list[Scan]) -> list[CodeToFix]:
     frames = {code: scan.frame_text for scan in confirmed for code in scan.codes}
     frames |= {code: scan.frame_text for scan in confirmed if scan.freeze_frame for code in scan.codes}
     before = {code for scan in confirmed if scan.phase == Scan.Phase.BEFORE for code in scan.codes}
-    after = next((scan.codes for scan in reversed(confirmed) if scan.phase == Scan.Phase.AFTER), None)
     vehicle = order.car.vehicle
-    known = {found.code: found for code in frames if vehicle for found in codes_of(vehicle, code)}
+    known = {found.code: found for found in codes_among([vehicle], list(frames))} if vehicle and frames else {}
     first = {
         code: {
             earlier
@@ -116,13 +138,12 @@ def codes_to_fix(order: WorkOrder, scans: list[Scan]) -> list[CodeToFix]:
         for code, found in known.items()
     }
     return [
-        CodeToFix(
-            code,
-            known.get(code),
-            waits_for,
-            None if after is None else code not in after,
-            code not in before,
-            frames[code],
-        )
+        CodeToFix(code, known.get(code), waits_for, _is_gone(code, confirmed), code not in before, frames[code])
         for code, waits_for in order_codes(list(frames), first)
     ]
+
+
+def _is_gone(code: str, scans: list[Scan]) -> bool | None:
+    """A clean scan says nothing of a code that was found after it."""
+    latest = next(scan for scan in reversed(scans) if scan.phase == Scan.Phase.AFTER or code in scan.codes)
+    return code not in latest.codes if latest.phase == Scan.Phase.AFTER else None

@@ -1,5 +1,6 @@
 """Where a run stands within one procedure. A run that has gone into others has a stack of these."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -8,6 +9,8 @@ from procedures.core.moves import IllegalMove
 
 # "sent": the answer leads on to another procedure. "finished" is for this frame alone.
 Status = Literal["asking", "gap", "sent", "finished"]
+
+_PUTS_BACK = re.compile(r"\b(?:re)?(?:install|assembl|fit)", re.I)
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,7 @@ class Frame:
     placed: PlacedStep
     source: int = 0
     # A call to one section comes back at that section's end.
-    stops_with_section: bool = False
+    called_section: Section | None = None
     status: Status = "asking"
     arrived_at: int = 0
     passes_signed: int = 0
@@ -26,8 +29,7 @@ class Frame:
     entered: tuple[tuple[int, str], ...] = ()
 
     def at(self, placed: PlacedStep, position: int) -> "Frame":
-        stops = self.stops_with_section and placed.section is self.placed.section
-        return Frame(self.document, placed, self.source, stops, arrived_at=position)
+        return Frame(self.document, placed, self.source, self.called_section, arrived_at=position)
 
     def following(self, branch: Branch, position: int) -> "Frame":
         if not isinstance(branch.target, ToStep):
@@ -36,10 +38,15 @@ class Frame:
         following = self.document.resolve(self.placed, branch.target)
         if following is None:
             return replace(self, status="gap")
-        runs_into_next_section = following.section is not self.placed.section and len(self.placed.step.branches) == 1
-        if self.stops_with_section and runs_into_next_section:
-            return replace(self, status="finished")
-        return self.at(following, position)
+        return replace(self, status="finished") if self._ends_call(following.section) else self.at(following, position)
+
+    def _ends_call(self, onward: Section) -> bool:
+        """A decision may lead out of the called section, but never from taking a part off to putting it back."""
+        called, here = self.called_section, self.placed.section
+        if called is None or onward is here or onward is called:
+            return False
+        only_carries_on = here is called and len(self.placed.step.branches) == 1
+        return only_carries_on or bool(_PUTS_BACK.search(onward.title) and not _PUTS_BACK.search(called.title))
 
 
 def torque_passes(placed: PlacedStep) -> list[tuple[Torque, str]]:
@@ -47,10 +54,11 @@ def torque_passes(placed: PlacedStep) -> list[tuple[Torque, str]]:
 
 
 def find_section(document: Document, title: str) -> Section | None:
-    """ "Removal" also finds "Removal Procedure", as long as nothing else fits."""
+    """ "Removal" also finds "Removal Procedure", as long as nothing else fits. Never "Removal and Installation"."""
     wanted = slug(title)
     exact = [section for section in document.sections if slug(section.title) == wanted]
-    fitting = exact or [section for section in document.sections if slug(section.title).startswith(f"{wanted}-")]
+    longer = (section for section in document.sections if slug(section.title).startswith(f"{wanted}-"))
+    fitting = exact or [section for section in longer if not _PUTS_BACK.search(slug(section.title)[len(wanted) :])]
     return fitting[0] if len(fitting) == 1 else None
 
 
@@ -58,5 +66,5 @@ def opening_frame(document: Document, source: int = 0, section: str = "", positi
     within = find_section(document, section) if section else None
     steps = (placed for placed in document.steps.values() if not section or placed.section is within)
     if first := next(steps, None):
-        return Frame(document, first, source, stops_with_section=bool(section), arrived_at=position)
+        return Frame(document, first, source, within, arrived_at=position)
     raise IllegalMove(f'"{document.title}" has no steps' + (f' under "{section}".' if section else "."))

@@ -1,10 +1,8 @@
-"""What a run adds up to: the repairs it called for, and what it left undone."""
+"""What a run adds up to: the repairs it called for, and where it found the fault."""
 
 import re
-from collections.abc import Iterator
 
 from procedures.core import moves
-from procedures.core.frames import Frame, torque_passes
 from procedures.core.plain import opening_sentence
 from procedures.core.references import without_brackets
 from procedures.core.walk import Visit, Walk
@@ -31,81 +29,39 @@ def repair_at(visit: Visit) -> str:
     return opening_sentence(step) if orders_a_repair(opening_sentence(step)) else ""
 
 
+def _job_finished_at(visit: Visit) -> str:
+    """The run's own job, or the one that its tree sent it on to. A called job is part of its caller."""
+    is_last_step = isinstance(visit.move, moves.Answer | moves.Skip) and visit.after[0].status == "finished"
+    return visit.frame.document.title if is_last_step and visit.frame.document.kind == "job" else ""
+
+
+def _repair_that_did_not_cure(visit: Visit) -> str:
+    """At "Replace the belt. Still hot?", an answer that orders a new pump leaves the belt replaced too."""
+    opening = opening_sentence(visit.placed.step)
+    is_second_repair = visit.branch and visit.branch.is_repair and len(visit.placed.step.branches) > 1
+    return opening if is_second_repair and visit.frame.document.kind != "job" and orders_a_repair(opening) else ""
+
+
 def repairs(walk: Walk) -> list[str]:
-    is_finished_job = walk.document.kind == "job" and any(
-        v.branch and v.after[0].status == "finished" for v in walk.path
-    )
-    called_for = [walk.document.title if is_finished_job else "", *map(repair_at, walk.path)]
-    return list(dict.fromkeys(filter(None, called_for)))
+    at_steps = (repair for visit in walk.path for repair in (_repair_that_did_not_cure(visit), repair_at(visit)))
+    return list(dict.fromkeys(filter(None, [*map(_job_finished_at, walk.path), *at_steps])))
 
 
 def fault_found_at(walk: Walk) -> Visit | None:
     """The decision that led to the last repair: a suggestion for the technician to confirm."""
     decision = found = None
     for visit in walk.path:
-        decides = visit.branch is not None and len(visit.placed.step.branches) > 1
-        # "Replace the belt. Does it still overheat?" checks its repair; the fault was found before it.
-        if decides and not orders_a_repair(opening_sentence(visit.placed.step)):
+        if _could_find_a_fault(visit):
             decision = visit
-        if repair_at(visit):
+        if repair_at(visit) or _job_finished_at(visit):
             found = decision
     return found
 
 
-def left_undone(walk: Walk) -> list[str]:
-    """Skipped steps, a job's steps that were never reached, and torques that nobody signed off."""
-    done = {_place(visit.frame) for visit in walk.path if visit.branch or _is_not_applicable(visit.move)}
-    undone: dict[str, None] = {}
-    for visit in walk.path:
-        if visit.branch:
-            undone |= dict.fromkeys(_unsigned(visit.frame))
-        elif isinstance(visit.move, moves.Skip) and _place(visit.frame) not in done:
-            undone |= dict.fromkeys([f"{_named(visit.frame)}: skipped", *_unsigned(visit.frame)])
-    for frame in _abandoned(walk):
-        missed = [ahead for ahead in _straight_on(frame) if _place(ahead) not in done]
-        if missed:
-            others = f", and {len(missed) - 1} more after it" if len(missed) > 1 else ""
-            undone[f"{_named(missed[0])}{others}: not done"] = None
-        undone |= dict.fromkeys(line for ahead in missed for line in _unsigned(ahead))
-    return list(undone)
-
-
-def _is_not_applicable(move: moves.Move) -> bool:
-    return isinstance(move, moves.Skip) and move.is_not_applicable
-
-
-def _place(frame: Frame) -> tuple[str, str]:
-    return frame.document.title, frame.placed.key
-
-
-def _named(frame: Frame) -> str:
-    return f"{frame.document.title}, {frame.placed.name[0].lower()}{frame.placed.name[1:]}"
-
-
-def _unsigned(frame: Frame) -> Iterator[str]:
-    for torque, printed in torque_passes(frame.placed)[frame.passes_signed :]:
-        yield f"{_named(frame)}: {torque.fastener or 'torque'} at {printed} not signed off"
-
-
-def _abandoned(walk: Walk) -> Iterator[Frame]:
-    """Each place where the technician left a job's own order, or stands now."""
-    frames = list(walk.stack)
-    for visit in walk.path:
-        if isinstance(visit.move, moves.End | moves.Conclude):
-            frames += visit.before
-        elif isinstance(visit.move, moves.Jump | moves.Leave) or (
-            isinstance(visit.move, moves.Skip) and visit.move.step
-        ):
-            frames.append(visit.frame)
-    return (frame for frame in frames if frame.status == "asking" and frame.document.kind == "job")
-
-
-def _straight_on(frame: Frame) -> Iterator[Frame]:
-    """This step and those that must follow it. Past a choice, nobody can say what was needed."""
-    seen: set[str] = set()
-    while frame.status == "asking" and frame.placed.key not in seen:
-        seen.add(frame.placed.key)
-        yield frame
-        if len(frame.placed.step.branches) > 1:
-            return
-        frame = frame.following(frame.placed.step.branches[0], 0)
+def _could_find_a_fault(visit: Visit) -> bool:
+    step = visit.placed.step
+    if visit.branch is None or len({branch.label for branch in step.branches}) < 2:
+        return False
+    # "Replace the belt. Does it still overheat?" checks its repair; the fault was found before it.
+    is_repair_work = visit.frame.document.kind == "job" or orders_a_repair(opening_sentence(step))
+    return visit.branch.is_repair or not is_repair_work

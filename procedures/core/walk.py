@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from procedures.core import moves
-from procedures.core.document import Branch, Document, PlacedStep
+from procedures.core.document import Branch, Document, PlacedStep, ToProcedure
 from procedures.core.frames import Frame, Status, opening_frame, torque_passes
 from procedures.core.moves import FIXED, OUTCOMES, IllegalMove, Move, Undoable
 
@@ -125,7 +125,8 @@ def _moved_within(
         case moves.Tell():
             return frame
         case moves.Skip(step=""):
-            _require(len(branches) == 1, "This step decides where to go next, so choose the step to go on with.")
+            has_one_way = len(branches) == 1 and not isinstance(branches[0].target, ToProcedure)
+            _require(has_one_way, "This step decides where to go next, so choose the step to go on with.")
             return frame.following(branches[0], position)
     _require(move.step in frame.document.steps, "Choose one of this procedure's steps.")
     return frame.at(frame.document.steps[move.step], position)

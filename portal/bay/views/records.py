@@ -79,6 +79,7 @@ def start_loose(request: HttpRequest, vehicle_slug: str) -> HttpResponse:
 def attach(request: HttpRequest, run_id: int) -> HttpResponse:
     run = load_run(run_id)
     if run.order:
+        messages.info(request, f"This run is on {run.order} already.")
         return redirect(run)
     orders = WorkOrder.objects.filter(closed_at=None, car__vehicle=run.vehicle).select_related("car", "customer")
     form = AttachForm(posted(request))

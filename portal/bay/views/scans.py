@@ -25,11 +25,11 @@ def new_scan(request: HttpRequest, order_id: int) -> HttpResponse:
     form = ScanForm(posted(request), request.FILES or None, initial={"key": uuid.uuid4(), "phase": phase})
     if form.is_valid():
         sent = form.cleaned_data
-        # Going back and pasting something else is a second scan, not a double tap.
-        key = uuid.uuid5(sent["key"], f"{order.pk} {sent['phase']} {sent['report']} {sent['text']}")
         try:
             return redirect(
-                receive_scan(order, sent["phase"], sent["text"], sent["report"], key=key, user=signed_in(request))
+                receive_scan(
+                    order, sent["phase"], sent["text"], sent["report"], key=sent["key"], user=signed_in(request)
+                )
             )
         except Refused as refusal:
             form.add_error(None, str(refusal))

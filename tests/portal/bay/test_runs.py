@@ -15,11 +15,6 @@ def procedure(db):
 
 
 @pytest.fixture
-def order(db):
-    return build.order()
-
-
-@pytest.fixture
 def screen(technician, order, procedure):
     return start(technician, order, procedure)
 
@@ -187,7 +182,7 @@ def test_a_reason_is_shown_as_text(gap, order, technician):
 @pytest.mark.parametrize(
     "statement",
     [
-        "UPDATE bay_runevent SET branch = 1",
+        "UPDATE bay_runevent SET details = '{}'",
         "DELETE FROM bay_runevent",
         "UPDATE procedures_revision SET source = ''",
         "UPDATE procedures_revision SET compiled = '{}'",

@@ -1,0 +1,51 @@
+"""Logs outlive releases. Add to the sample when a move gains a field; never change what is in it."""
+
+import uuid
+
+from portal.bay.logs import read_log
+from portal.bay.models import MOVES, Run, RunEvent
+from tests import build
+from tests.portal.bay.samples import COVER, KEYLESS
+from tests.portal.bay.screens import Screen, start
+
+
+def stored_log(cover):
+    return [
+        ("tell", {"fact": "keyless-start", "holds": True}),
+        ("enter", {"source": cover, "section": "Installation"}),
+        ("tighten", {"index": 0, "applied": "45", "reason": "Thread insert"}),
+        ("leave", {"reason": "No angle gauge"}),
+        ("take-over", {}),
+        ("jump", {"step": "1", "reason": "From the top"}),
+        ("skip", {"reason": "No feed here", "step": "1", "is_not_applicable": True}),
+        ("end", {"reason": "Home time"}),
+        ("undo", {}),
+        ("answer", {"branch": 1, "reading": "", "reason": ""}),
+        ("conclude", {"outcome": "unverified", "repaired": "Start relay", "found_at": 10}),
+    ]
+
+
+def test_a_log_stored_by_the_first_release_replays_and_shows(technician, order):
+    cover = build.procedure("Cover", COVER).live
+    start(technician, order, build.procedure("No feed", KEYLESS))
+    run, stored = Run.objects.get(), stored_log(cover.pk)
+    assert {kind for kind, _ in stored} == set(MOVES)
+    for position, (kind, details) in enumerate(stored, 1):
+        row = {"run": run, "key": uuid.uuid4(), "revision": run.revision, "step": "1", "user": technician.user}
+        entered = cover if kind == "enter" else None
+        RunEvent.objects.create(position=position, kind=kind, details=details, entered=entered, **row)
+
+    log = read_log(run)
+    assert [entry.said for entry in log.entries] == [
+        "The car is with keyless start",
+        "Went into Cover, Installation (revision 1)",
+        "Signed off Cover bolt at 30 N·m",
+        "Came back early",
+        "Chose to go to Step 1",
+        "Not applicable",
+        "Ended the run",
+        "No (with keyless start)",
+        "Outcome: Fixed but unverified",
+    ]
+    assert (log.repairs, log.found_at.event.position, len(log.path)) == (["Start relay"], 10, 8)
+    assert "Cover bolt at 90° not signed off" in Screen(technician, order.get_absolute_url()).text
