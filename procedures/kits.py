@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from procedures.core.document import Block, Call, Document, Link, Notice, Supply, Tool, Torque, slug
+from procedures.core.document import Block, Call, Document, Link, Notice, Supply, Tool, ToProcedure, Torque, slug
 from procedures.core.frames import find_section
 from procedures.core.references import without_brackets
 from procedures.links import find_targets
@@ -23,10 +23,13 @@ class Needed:
 
 @dataclass
 class Kit:
-    """Each is keyed so that what two jobs both need is listed once. A torque is never merged across steps."""
+    """Each is keyed so that what two jobs both need is listed once.
+
+    A torque is never merged across steps, nor a part across jobs: one job's "Gasket" is not another's.
+    """
 
     tools: dict[str, Needed] = field(default_factory=dict)
-    parts: dict[str, Needed] = field(default_factory=dict)
+    parts: dict[tuple[int, str], Needed] = field(default_factory=dict)
     fluids: dict[str, Needed] = field(default_factory=dict)
     torques: dict[tuple[int, str, Torque], Needed] = field(default_factory=dict)
     warnings: dict[str, Needed] = field(default_factory=dict)
@@ -35,9 +38,10 @@ class Kit:
     is_cut_short: bool = False
 
     @property
-    def part_names(self) -> list[str]:
-        blocks = (needed.block for needed in self.parts.values())
-        return [without_brackets(block.text) for block in blocks if isinstance(block, Supply)]
+    def part_names(self) -> list[tuple[str, Procedure]]:
+        """Each with the job that uses it up."""
+        parts = self.parts.values()
+        return [(without_brackets(one.block.text), one.procedure) for one in parts if isinstance(one.block, Supply)]
 
 
 def gather_kit(procedure: Procedure, vehicle: VehicleModel) -> Kit:
@@ -51,7 +55,8 @@ def gather_kit(procedure: Procedure, vehicle: VehicleModel) -> Kit:
             # A title that several pages share is as good as missing: picking one would be a guess.
             found = targets.get(slug(link.title), [])
             if len(found) != 1 or not _has(found[0], link.section):
-                kit.missing.setdefault(slug(link.title), Link(link.title, link.section if found else ""))
+                lacked = link if len(found) == 1 else Link(link.title)
+                kit.missing.setdefault(slug(str(lacked)), lacked)
             elif (found[0].pk, slug(link.section)) not in seen:
                 seen.add((found[0].pk, slug(link.section)))
                 waiting.append((found[0], link.section))
@@ -76,17 +81,22 @@ def _gather(kit: Kit, job: Procedure, section_title: str) -> list[Link]:
     document, calls = _document(job), []
     wanted = find_section(document, section_title) if section_title else None
     sections = [one for one in document.sections if wanted in (None, one) or not one.steps]
-    for placed, block in Document(job.title, tuple(sections)).blocks():
+    gathered = Document(job.title, tuple(sections))
+    for placed, block in gathered.blocks():
         needed = Needed(block, job, placed.key if placed else "")
         match block:
             case Tool(number, name):
                 kit.tools.setdefault(tool_key(number, name), needed)
-            case Supply(kind, text):
-                (kit.parts if kind == "new part" else kit.fluids).setdefault(slug(text), needed)
+            case Supply("new part", text):
+                kit.parts.setdefault((job.pk, slug(text)), needed)
+            case Supply(_, text):
+                kit.fluids.setdefault(slug(text), needed)
             case Torque():
                 kit.torques.setdefault((job.pk, needed.step, block), needed)
             case Notice("warning" | "caution", markdown):
                 kit.warnings.setdefault(slug(markdown), needed)
             case Call(link):
                 calls.append(link)
-    return calls
+    # A job that always ends by going on to another needs that one's kit too.
+    only_ways = (placed.step.branches[0] for placed in gathered.placed_steps() if len(placed.step.branches) == 1)
+    return calls + [way.target.link for way in only_ways if isinstance(way.target, ToProcedure)]

@@ -9,10 +9,10 @@ from procedures.models import Procedure
 
 
 @transaction.atomic
-def add_parts(order: WorkOrder, names: list[str], job: Procedure, user: User) -> None:
-    """Adding a job's parts again adds only those that are not there."""
+def add_parts(order: WorkOrder, parts: list[tuple[str, Procedure]], user: User) -> None:
+    """Each is a name and its job. Adding a job's parts again, through any kit, adds only those that are not there."""
     lock_open_order(order)
-    lines = [PartLine(order=order, name=name[:300], job=job, added_by=user) for name in names]
+    lines = [PartLine(order=order, name=name[:300], job=job, added_by=user) for name, job in parts]
     PartLine.objects.bulk_create(lines, ignore_conflicts=True)
 
 

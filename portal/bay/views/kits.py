@@ -50,7 +50,7 @@ def add_kit(request: HttpRequest, order_id: int, procedure_id: int) -> HttpRespo
     vehicle = get_object_or_404(VehicleModel, pk=order.car.vehicle_id or 0)
     procedure = get_object_or_404(Procedure.objects.for_vehicle(vehicle), pk=procedure_id)
     try:
-        add_parts(order, gather_kit(procedure, vehicle).part_names, procedure, signed_in(request))
+        add_parts(order, gather_kit(procedure, vehicle).part_names, signed_in(request))
         messages.success(request, f"The parts for {procedure} are on this order.")
     except Refused as refusal:
         messages.error(request, str(refusal))
