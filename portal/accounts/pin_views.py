@@ -18,7 +18,7 @@ _KEYPAD = {"inputmode": "numeric", "autocomplete": "off"}
 
 class PinForm(forms.Form):
     pin = forms.RegexField(
-        r"^[0-9]{4,8}$",
+        r"^[0-9]{4,8}\Z",
         label="New PIN",
         required=False,
         help_text="4 to 8 digits. Leave empty to have none.",
