@@ -68,6 +68,10 @@ def decimal_mark_for(run: Run) -> str:
     return shop.decimal_mark if shop else "."
 
 
+def moved_on(log: RunLog) -> Refused:
+    return Refused("stale", f"That tap was not recorded: {log.holder} had already moved this run on. It stands here.")
+
+
 @transaction.atomic
 def record_move(run: Run, move: moves.Move, *, key: UUID, position: int, user: User) -> None:
     """`key` and `position` come from the form: its identity, and how long the log was when it was drawn."""
@@ -79,9 +83,7 @@ def record_move(run: Run, move: moves.Move, *, key: UUID, position: int, user: U
     if any(event.key == key and event.move == move for event in log.events):
         return
     if position != log.walk.position or any(event.key == key for event in log.events):
-        raise Refused(
-            "stale", f"That tap was not recorded: {log.holder} had already moved this run on. It stands here."
-        )
+        raise moved_on(log)
     if position >= LONGEST_LOG:
         raise Refused("too-long", f"A run holds at most {LONGEST_LOG:,} moves. Start another.")
     try:

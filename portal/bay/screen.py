@@ -165,12 +165,13 @@ class Screen:
 
     def _doorways(self, links: list[Link], *, is_called: bool) -> list[Doorway]:
         found = []
+        entered = {(self.log.revisions[source].procedure_id, section) for source, section in self.frame.entered}
         for link in dict.fromkeys(links):
             for procedure in self.presenter.targets.get(slug(link.title), [])[:MOST_NAMESAKES]:
                 if procedure.live and procedure.kind != Procedure.Kind.PAGE:
                     section = find_section(procedure.live.document, link.section) if link.section else None
                     if not link.section or (section and section.steps):
-                        is_done = (procedure.live.pk, link.section) in self.frame.entered
+                        is_done = (procedure.pk, link.section) in entered
                         found.append(Doorway(procedure, link.section, is_called, is_done))
         return found
 

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from portal.accounts.access import run_writers_only
-from portal.bay.actions import decimal_mark_for, record_move, restart_run
+from portal.bay.actions import decimal_mark_for, moved_on, record_move, restart_run
 from portal.bay.forms import JottingForm, MoveForm, cleaned
 from portal.bay.jottings import jot, read_photo
 from portal.bay.judging import judge_reading
@@ -101,6 +101,8 @@ def _show(request: HttpRequest, run: Run, refusal: Refused | None = None, *, jud
     screen = Screen(log, signed_in(request).units)
     # What was typed belongs to the step it was typed at, and must not turn up in another's boxes.
     is_same_step = request.POST.get("position", str(log.walk.position)) == str(log.walk.position)
+    if not is_same_step and (judging or (refusal and refusal.code == "unseen-reading")):
+        refusal = moved_on(log)
     typed: Any = request.POST if (refusal or judging) and is_same_step else {}
     judgement = None
     if screen.takes_reading and log.walk.status == "asking" and (typed.get("reading") or (judging and is_same_step)):

@@ -141,7 +141,6 @@ def test_a_called_job_keeps_its_revision_from_removal_to_installation(screen, co
     assert ("Torque was misprinted" in inside.text, "30 N·m" in inside.words_in(".present")[0]) == (True, True)
 
 
-@pytest.mark.xfail(strict=True, reason="A doorway is ticked by the live revision, not by its procedure")
 def test_a_called_job_stays_ticked_when_it_gets_a_new_revision(screen, cover):
     back = screen.tap_all("Go into Cover", "Done")
     republish(cover, COVER.replace("30 N·m", "35 N·m"))

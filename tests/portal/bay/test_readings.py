@@ -86,7 +86,6 @@ def test_a_reading_from_a_tablet_that_is_behind_is_not_judged_at_the_next_step(s
     assert ("Check the feed" in behind.step, behind.typed_in("reading"), behind.suggested) == (True, "", [])
 
 
-@pytest.mark.xfail(strict=True, reason="The screen moves on without a word when an unjudged reading is stale")
 @pytest.mark.parametrize("button", ["Check", HIGH])
 def test_a_tablet_that_is_behind_is_told_that_its_reading_was_not_recorded(screen, button):
     screen.reloaded().tap("Check", reading="1").tap(LOW)
