@@ -7,6 +7,7 @@ from django.db import transaction
 from procedures.core import document as parts
 from procedures.core.document import Document, PlacedStep, slug
 from procedures.core.references import references, without_brackets
+from procedures.core.torques import blocks_to_quote
 from procedures.models import CodeUse, Procedure, Reference, SearchEntry, Spec, Tool, ToolUse, Word
 from procedures.models.catalogue import tool_key
 from procedures.search.entries import count_words, entries_for
@@ -58,7 +59,7 @@ def _catalogue(documents: list[Document]) -> dict[str, Tool]:
 
 
 def _specs(procedure: Procedure, document: Document) -> Iterator[Spec]:
-    for placed, block in document.blocks():
+    for placed, block in blocks_to_quote(document):
         place = {"procedure": procedure, "step": _key(placed), "step_name": placed.name if placed else ""}
         if isinstance(block, parts.Torque):
             yield Spec(kind=Spec.Kind.TORQUE, name=block.fastener, passes=list(block.passes), **place)

@@ -14,9 +14,9 @@ def unknown_fact(frame: Frame, facts: Facts) -> tuple[str, str] | None:
     return next(((slug(when.fact), when.fact) for when in conditions if slug(when.fact) not in facts), None)
 
 
-def judge_reading(frame: Frame, typed: str, decimal_mark: str) -> Judgement:
+def judge_reading(frame: Frame, typed: str, decimal_mark: str, units: str) -> Judgement:
     try:
-        return judge(frame.placed.step, typed, decimal_mark=decimal_mark)
+        return judge(frame.placed.step, typed, decimal_mark=decimal_mark, units=units)
     except BadReading as error:
         raise Refused("bad-reading", str(error)) from error
 
@@ -40,7 +40,7 @@ def judge_move(frame: Frame, move: moves.Move, facts: Facts, *, decimal_mark: st
         return None
     if not move.reading:
         raise Refused("needs-reason", "No reading is typed. Type one, or give a reason to answer without.")
-    judgement = judge_reading(frame, move.reading, decimal_mark)
+    judgement = judge_reading(frame, move.reading, decimal_mark, units)
     if judgement.verdict != "unjudged" and move.branch not in judgement.branches and not move.reason:
         raise Refused("needs-reason", "The reading does not point to that answer. Give a reason to choose it anyway.")
     return judgement

@@ -1,5 +1,6 @@
 """Everything that the run screen shows of the present step."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,18 +10,35 @@ from portal.bay.judging import unknown_fact
 from portal.bay.logs import Entry, RunLog
 from portal.bay.models import Jotting
 from procedures.core import moves, tally
-from procedures.core.document import Block, Branch, Call, Figure, Link, Section, Text, ToProcedure, Torque, slug
+from procedures.core.conversions import home_unit
+from procedures.core.document import (
+    Block,
+    Branch,
+    Call,
+    Figure,
+    Link,
+    PlacedStep,
+    Section,
+    Text,
+    ToProcedure,
+    Torque,
+    ToStep,
+    slug,
+)
 from procedures.core.facts import applies
 from procedures.core.frames import Frame, find_section, torque_passes
 from procedures.core.limits import read_limit
+from procedures.core.plain import step_text
 from procedures.core.readings import takes_reading
 from procedures.core.references import links_in
 from procedures.core.timing import repeats, waits
 from procedures.core.walk import Visit
+from procedures.diffs import DiffRow, compare
 from procedures.models import Procedure, Revision
 from procedures.presenting import Presenter
 
 MOST_NAMESAKES = 3
+_EARLIER_STEPS = re.compile(r"\b(?:repeat|do) steps? (\d+)\b", re.I)
 _AID_WORDS = {"aid", "aids", "hint", "hints", "tips"}
 
 
@@ -66,6 +84,11 @@ class Screen:
     @property
     def is_outdated(self) -> bool:
         return self.revision.procedure.live_id != self.revision.pk
+
+    @property
+    def changes_since(self) -> list[list[DiffRow]]:
+        live = self.revision.procedure.live
+        return compare(self.revision.source, live.source) if live else []
 
     @cached_property
     def arrival(self) -> Entry | None:
@@ -127,10 +150,14 @@ class Screen:
         return takes_reading(self.frame.placed.step)
 
     @property
-    def reading_unit(self) -> str:
+    def reading_hint(self) -> str:
         step = self.frame.placed.step
         limits = map(read_limit, (*(branch.label for branch in step.branches), step.expected))
-        return next((limit.unit.symbol for limit in limits if limit), "")
+        limit = next(filter(None, limits), None)
+        if limit is None:
+            return ""
+        unit = f"in {limit.unit.symbol}" if home_unit(limit.unit, self.units) == limit.unit else "with its unit"
+        return f": the change, {unit}" if limit.is_difference else f", {unit}"
 
     @property
     def reading_undone(self) -> str:
@@ -198,6 +225,12 @@ class Screen:
     @property
     def repeats(self) -> int | None:
         return repeats(self.frame.placed.step)
+
+    @property
+    def repeats_from(self) -> PlacedStep | None:
+        """The first of the earlier steps that this one says to do again."""
+        named = _EARLIER_STEPS.search(step_text(self.frame.placed.step))
+        return self.frame.document.resolve(self.frame.placed, ToStep(named[1])) if named else None
 
     @property
     def count(self) -> int:

@@ -57,6 +57,12 @@ def _spellings(text: str) -> Iterator[list[Quantity]]:
         yield group
 
 
+def home_unit(unit: Unit, system: str) -> Unit:
+    """The unit itself, unless a reader of this system thinks in another."""
+    home = _HOME_UNITS[system].get(unit.dimension, [unit.symbol])
+    return unit if unit.symbol in home else UNITS[home[0]]
+
+
 def _figure(low: Decimal, high: Decimal) -> str:
     return f"{low:f}" if low == high else f"{low:f} to {high:f}"
 

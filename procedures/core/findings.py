@@ -18,6 +18,7 @@ SEVERITIES: dict[str, Severity] = {
     "range-gap": "defect",
     "range-overlap": "defect",
     "unit-mismatch": "defect",
+    "torque-mismatch": "defect",
     "bad-code": "defect",
     "empty": "defect",
     "unread": "defect",

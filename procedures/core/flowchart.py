@@ -53,7 +53,8 @@ def flowchart(document: Document, taken: Collection[tuple[str, int]] = (), prese
         # Yes and No mean nothing without their question.
         said = dict.fromkeys(filter(None, [opening_sentence(step), without_brackets(step.question)]))
         text = "\n".join(said)
-        chart.boxes.append(Box(key, "present" if key == present else "step", placed.name, text, key, key in visited))
+        name = placed.name if chart.boxes else f"START · {placed.name}"
+        chart.boxes.append(Box(key, "present" if key == present else "step", name, text, key, key in visited))
         for index, (branch, following) in enumerate(zip(step.branches, onward[key], strict=True)):
             is_taken, is_loop = (key, index) in taken, bool(following and (key, following.key) in loops)
             # The step printed just above keeps its arrow, so that the meeting point stays part of the chart.

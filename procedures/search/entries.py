@@ -9,6 +9,7 @@ from procedures.core import document as parts
 from procedures.core.document import Document
 from procedures.core.plain import block_text, branch_text, opening_sentence, step_text
 from procedures.core.references import without_brackets
+from procedures.core.torques import blocks_to_quote
 from procedures.models import Procedure, SearchEntry, Tool, Word
 from procedures.models.catalogue import tool_key
 from procedures.search.terms import all_spellings, terms
@@ -38,7 +39,7 @@ def entries_for(procedure: Procedure, document: Document, tools: dict[str, Tool]
         answers = [branch_text(branch) for branch in step.branches if branch.action]
         title = f"{placed.name}: {opening_sentence(step)[:120]}"
         yield entry(Kind.STEP, title, [step.title], "\n".join([step_text(step), *answers])[:LONGEST_TEXT], step=key)
-    for within, block in document.blocks():
+    for within, block in blocks_to_quote(document):
         key = within.key if within else ""
         if isinstance(block, parts.Torque):
             name = block.fastener or "Fastener not named"

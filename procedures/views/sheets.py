@@ -18,7 +18,8 @@ ROWS_A_SHEET = 1_000
 
 def _specs(vehicle: VehicleModel) -> QuerySet[Spec]:
     specs = Spec.objects.filter(procedure__manual__vehicles=vehicle).select_related("procedure__manual")
-    return with_standing(specs).order_by(Lower("name"), "procedure__title", "pk")
+    # In each job's own order, so that a fastener's passes stay together and in sequence.
+    return with_standing(specs).order_by(Lower("procedure__title"), "procedure", "pk")
 
 
 @require_safe

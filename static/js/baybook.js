@@ -59,6 +59,7 @@ document.addEventListener("click", (event) => {
   // A result on this same page only scrolls to its step, so nothing else would close the list.
   if (!event.target.closest(".search") || event.target.closest("a")) setTimeout(closeSuggestions);
   if (event.target.closest("[data-print]")) window.print();
+  if (event.target.closest("[data-back]")) history.back();
   const question = event.target.closest("[data-confirm]")?.dataset.confirm;
   if (question && !window.confirm(question)) event.preventDefault();
   const figure = event.target.closest("[data-zoom]");

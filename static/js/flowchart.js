@@ -29,7 +29,7 @@
   function write(parent, item) {
     item.lines.forEach((line, index) => {
       const y = item.y + (index - (item.lines.length - 1) / 2) * LINE + 5;
-      draw(parent, "text", { x: item.x, y, class: index === 0 && item.box?.label ? "name" : "" }, line);
+      draw(parent, "text", { x: item.x, y, class: index < item.nameLines ? "name" : "" }, line);
     });
   }
 
@@ -37,8 +37,9 @@
     const graph = new dagre.graphlib.Graph({ multigraph: true });
     graph.setGraph({ align: "UL", nodesep: 22, ranksep: 34, edgesep: 16, marginx: 14, marginy: 14 });
     for (const box of chart.boxes) {
-      const lines = [...(box.label ? wrapped(box.label, 26, 1) : []), ...box.text.split("\n").flatMap((part) => wrapped(part, 26, 4))];
-      graph.setNode(`box ${box.id}`, { box, ...sized(lines, PADDING) });
+      const name = wrapped(box.label, 26, 4);
+      const lines = [...name, ...box.text.split("\n").flatMap((part) => wrapped(part, 26, 4))];
+      graph.setNode(`box ${box.id}`, { box, nameLines: name.length, ...sized(lines, PADDING) });
     }
     chart.arrows.forEach((arrow, index) => {
       const label = arrow.loops ? `${arrow.label} ↺` : arrow.label;
@@ -87,6 +88,7 @@
       write(group, node);
     }
     offerSizes(holder, svg, width, graph.node(graph.nodes()[0]).x);
+    svg.querySelector(".is-present")?.scrollIntoView({ block: "center", inline: "center" });
   }
 
   // A wide chart opens at a size that can be read, and scrolls. One tap fits the whole of it instead.

@@ -44,6 +44,16 @@
     htmx.ajax("post", unsaved.path, { source: run(), target: run(), swap: "outerHTML", values }).catch(() => {});
   }
 
+  document.addEventListener("htmx:confirm", (event) => {
+    const note = document.getElementById("note"), { elt, triggeringEvent } = event.detail;
+    const leavesNote = note && triggeringEvent && run().contains(elt) && elt !== note.form && (note.value.trim() || note.form.photo.value);
+    if (!leavesNote || triggeringEvent.submitter?.name === "check") return;
+    if (window.confirm("Your note on this step is not saved. Go on without it?")) return;
+    event.preventDefault();
+    note.closest("details").open = true;
+    note.focus();
+  });
+
   document.addEventListener("htmx:configRequest", ({ detail }) => {
     if (!run().contains(detail.elt)) return;
     sentAt = Date.now();

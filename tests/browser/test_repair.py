@@ -66,6 +66,9 @@ def test_a_timer_a_counter_and_a_photo_stay_with_their_step(tablet):
     page.get_by_label("Photo", exact=True).set_input_files(
         {"name": "image", "mimeType": "image/jpeg", "buffer": photo.getvalue()}
     )
+    page.once("dialog", lambda question: question.dismiss())
+    button(page, "Done").click()
+    expect(page.get_by_label("Note on this step")).to_be_focused()
     answer(page, "Save the note")
     expect(page.get_by_label("Note on this step")).to_have_value("")
     page.reload()
@@ -73,3 +76,5 @@ def test_a_timer_a_counter_and_a_photo_stay_with_their_step(tablet):
     expect(page.get_by_role("complementary", name="Note by")).to_contain_text("Bubbles at first")
     expect(page.get_by_role("img", name="Photo taken")).to_have_js_property("naturalWidth", 60)
     expect_accessible(page)
+    answer(page, "Repeat from step 24")
+    expect_step(page, "step 24")

@@ -107,7 +107,7 @@ def _show(request: HttpRequest, run: Run, refusal: Refused | None = None, *, jud
     judgement = None
     if screen.takes_reading and log.walk.status == "asking" and (typed.get("reading") or (judging and is_same_step)):
         try:
-            judgement = judge_reading(screen.frame, typed.get("reading", "")[:100], decimal_mark_for(run))
+            judgement = judge_reading(screen.frame, typed.get("reading", "")[:100], decimal_mark_for(run), screen.units)
         except Refused as bad_reading:
             refusal = bad_reading
     context = {

@@ -1,10 +1,10 @@
 """Misprints in the text: paired units that disagree, and malformed trouble codes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from procedures.core.codes import misprinted_codes
-from procedures.core.document import Document, Notice, PlacedStep
+from procedures.core.document import Document, Notice, PlacedStep, Text, Torque
 from procedures.core.findings import Finding
 from procedures.core.plain import block_text, branch_text
 from procedures.core.quantities import Quantity, agree, find_quantities
@@ -25,6 +25,34 @@ def check(document: Document) -> Iterator[Finding]:
             if (key, message) not in reported:
                 reported.add((key, message))
                 yield Finding(kind, f"{placed.name}: {message}" if placed else message, key, line)
+    for placed in document.placed_steps():
+        yield from _torque_mismatches(placed)
+
+
+def _torques_in(texts: Iterable[str]) -> list[Quantity]:
+    return [quantity for text in texts for quantity in find_quantities(text) if quantity.unit.dimension == "torque"]
+
+
+def _torque_mismatches(placed: PlacedStep) -> Iterator[Finding]:
+    """An imported step gives its torque in its words and in its Torque line, and an edit may change only one."""
+    blocks = placed.step.blocks
+    listed = _torques_in(printed for block in blocks if isinstance(block, Torque) for printed in block.passes)
+    if not listed:
+        return
+    worded = _torques_in([placed.step.title, *(block.markdown for block in blocks if isinstance(block, Text))])
+    only_worded, only_listed = (
+        [
+            one
+            for one in ours
+            if not any(one.unit == other.unit and one.in_base() == other.in_base() for other in theirs)
+        ]
+        for ours, theirs in ((worded, listed), (listed, worded))
+    )
+    for said in only_worded:
+        if other := next((one for one in only_listed if one.unit == said.unit), None):
+            message = f"{placed.name}: its words say {said.printed}, but its Torque line says {other.printed}."
+            yield Finding("torque-mismatch", message, placed.key, placed.step.line)
+            return
 
 
 def _passages(document: Document) -> Iterator[tuple[PlacedStep | None, str, int]]:

@@ -3,12 +3,15 @@
 import re
 from dataclasses import replace
 
+from procedures.core.conversions import METRIC, home_unit
 from procedures.core.document import Step
 from procedures.core.quantities import find_quantities
 from procedures.core.readings.answers import StepLimits, fitting, limits_of
 from procedures.core.readings.judgement import Judgement
 from procedures.core.readings.typed import BadReading, Reading, read_typed
 from procedures.core.units import UNITS, Unit
+
+LARGEST_LIKELY_CHANGE = 50
 
 _NAMED_KIND = re.compile(r"(?:the )?(voltage|resistance|current|pressure|vacuum|temperature)\b(?! (?:at which|when))")
 _ELECTRICAL_UNITS = {"voltage": UNITS["V"], "resistance": UNITS["Ω"]}
@@ -18,7 +21,7 @@ def takes_reading(step: Step) -> bool:
     return bool(step.measure or limits_of(step).answers)
 
 
-def judge(step: Step, typed: str, *, decimal_mark: str = ".") -> Judgement:
+def judge(step: Step, typed: str, *, decimal_mark: str = ".", units: str = METRIC) -> Judgement:
     """Raises BadReading. `decimal_mark` is the shop's, and settles only a figure such as 1,800."""
     limits = _about_the_reading(step, limits_of(step))
     if not limits.deciding:
@@ -35,10 +38,25 @@ def judge(step: Step, typed: str, *, decimal_mark: str = ".") -> Judgement:
     if len(set(printed)) > 1 and not reading.unit_as_typed and reading.value.is_finite() and reading.value:
         symbols = " and ".join(dict.fromkeys(unit.symbol for unit in printed))
         raise BadReading(f"The limits here are in {symbols}. Type the unit after the number.")
+    if not reading.unit_as_typed and (own := home_unit(unit, units)) != unit:
+        raise BadReading(
+            f"The limit is in {unit.symbol}, and you work in {own.symbol}. Type the unit after the number."
+        )
+    if difference and _looks_like_a_level(limits, reading):
+        raise BadReading(
+            "This step asks by how much the temperature changed, and that looks like the temperature itself."
+        )
     shown = reading.said(decimal_mark, unit, difference=difference)
     if _sign_decides(step, limits, reading):
         return Judgement(typed, shown, note="The minus sign changes the answer: check which way round you measured.")
     return _matched(step, limits, reading, Judgement(typed, shown, within=_within(limits, reading)))
+
+
+def _looks_like_a_level(limits: StepLimits, reading: Reading) -> bool:
+    """Typed where a fall of 10 °C is asked for, an engine's 105 °C would pass with ease."""
+    ends = (end for stated in limits.deciding for part in stated.limit.intervals for end in (part.low, part.high))
+    largest = max((abs(end) for end in ends if end.is_finite()), default=0)
+    return reading.in_base(difference=True) > max(LARGEST_LIKELY_CHANGE, 2 * largest)
 
 
 def _named_kind(step: Step) -> str:

@@ -11,6 +11,8 @@ from procedures.core.units import UNITS, Unit, read_unit
 LONGEST_READING = 60
 ABSOLUTE_ZERO = Decimal("-273.15")
 
+# Only with all three parts: 2:15 could be hours or minutes.
+CLOCK = re.compile(r"([0-9]{1,3}):([0-5][0-9]):([0-5][0-9])")
 _FIGURE = re.compile(r"(?P<sign>[-+]?) ?(?P<digits>[.,]?[0-9](?:[0-9.,']| (?=[0-9]))*) ?(?P<unit>.*)")
 _OPEN_CIRCUIT = re.compile(r"(?:[o0]\.?l\.?|open(?: circuit)?|inf(?:inite|inity)?|∞)(?: ?[km]?(?:Ω|ohms?))?", re.I)
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,' ])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,](?P<fraction>[0-9]+))?")
@@ -73,6 +75,9 @@ def read_typed(typed: str, usual: Unit | None, decimal_mark: str = ".", *, diffe
         if usual and usual.dimension != "resistance":
             raise BadReading(f'"{text}" is an open circuit or a meter out of range, but {_wanted(usual)}.')
         return Reading(INFINITY, UNITS["Ω"])
+    if usual and usual.dimension == "time" and (clock := CLOCK.fullmatch(text)):
+        hours, minutes, seconds = map(Decimal, clock.groups())
+        return Reading(3600 * hours + 60 * minutes + seconds, UNITS["s"], "s")
     figure = _FIGURE.fullmatch(text)
     value = _number(figure["digits"], decimal_mark) if figure else None
     if figure is None or value is None:

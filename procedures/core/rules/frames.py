@@ -75,5 +75,5 @@ def _is_plain(wanted: Input, text: str) -> bool:
         value = read_value(wanted, text, ".", METRIC)
     except BadReading:
         return False
-    has_unit = bool(re.search(r"[^\W\d_]|[%℃℉]", text))
+    has_unit = bool(re.search(r"[^\W\d_]|[%℃℉:]", text))
     return not isinstance(value, Reading) or has_unit or not (wanted.units or wanted.own_unit)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from procedures.core.quantities import find_quantities
+from procedures.core.readings.typed import CLOCK
 from procedures.core.scans.text import lines_of
 
 LONGEST_LINE = 4000
@@ -28,6 +29,7 @@ _COLUMNS = re.compile(r"\t|\||  +|\.{3,}")
 _COLUMN_TITLES = [
     re.compile(title, re.I) for title in (r"(?:\w+ )?name|description|parameter|item", r"value|reading", "units?")
 ]
+_BARE_TEMPERATURE = re.compile(r"([^,;]*(?i:temp)[^,;]*) ([-−]?\d+(?:\.\d+)? ?[CF])")
 _NAME_THEN_VALUE = re.compile(r"([^:=]+)[:=](.+)")
 
 
@@ -67,6 +69,8 @@ def _cells(line: str) -> list[str]:
 
 def _spaced(line: str) -> list[str]:
     """ "Coolant temperature 85 °C", as a PDF's columns come out. Only a known unit tells it from prose."""
+    if len(line) <= LONGEST_NAME + LONGEST_VALUE and (temperature := _BARE_TEMPERATURE.fullmatch(line)):
+        return list(temperature.groups())
     last = find_quantities(line)[-1:] if " " in line and len(line) <= LONGEST_NAME + LONGEST_VALUE else []
     if not last or last[0].end != len(line) or not re.fullmatch(r"[^,;]+ ", line[: last[0].start]):
         return []
@@ -74,7 +78,7 @@ def _spaced(line: str) -> list[str]:
 
 
 def _is_value(cell: str) -> bool:
-    return len(cell) <= LONGEST_VALUE and bool(_NUMBER.fullmatch(cell) or _STATE.fullmatch(cell))
+    return len(cell) <= LONGEST_VALUE and any(kind.fullmatch(cell) for kind in (_NUMBER, _STATE, CLOCK))
 
 
 def _pairs(rows: list[list[str]]) -> Iterator[tuple[str, str]]:

@@ -186,3 +186,22 @@ def test_any_reading_at_any_step_is_judged_or_refused(labels, expected, question
         assert judged.shown and judged.note
     with contextlib.suppress(BadReading):
         assert judge_torque(expected, typed, decimal_mark=mark, units="us").branches == ()
+
+
+def test_a_bare_number_is_refused_when_the_limit_is_not_in_the_technicians_units():
+    measuring = step("90°C or less", "More than 90°C")
+    with pytest.raises(BadReading, match="Type the unit"):
+        judge(measuring, "194", units="us")
+    assert judge(measuring, "194 F", units="us").branches == (0,)
+    assert judge(step("Less than 2 Ω", "2 Ω or greater", measure="Wire"), "1", units="us").branches == (0,)
+
+
+def test_a_temperature_is_not_taken_for_the_change_that_was_asked_for():
+    measuring = step("Falls by less than 10°C", "Falls by 10°C or more", measure="How far it falls")
+    with pytest.raises(BadReading, match="by how much"):
+        judge(measuring, "105")
+    assert judge(measuring, "12").branches == (1,)
+
+
+def test_a_time_can_be_typed_as_a_clock_shows_it():
+    assert judge(step("Less than 2 min", "2 min or more", measure="Run time"), "00:02:15").branches == (1,)

@@ -124,3 +124,8 @@ def test_any_text_is_read_or_refused(text):
         assert read_typed_codes(" ".join(codes)) == codes
     with contextlib.suppress(BadScan):
         assert all(read_typed_codes(text))
+
+
+def test_a_freeze_frame_keeps_clock_times_and_temperatures_without_a_degree_sign():
+    text = "Time: 10:22:01\nEngine run time: 00:02:15\nIntake Air Temp 68 F"
+    assert read_freeze_frame(text) == [("Engine run time", "00:02:15"), ("Intake Air Temp", "68 F")]
