@@ -1,5 +1,6 @@
 """Cut a source into articles, each of which becomes one procedure, and those into parts."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -11,7 +12,10 @@ from procedures.importers.vocabulary import is_code_title, is_section_name, read
 MOST_CHARACTERS = 150_000
 MOST_ITEMS = 4_000
 
+STRAYS_TITLE = "Tables and figures from the page"
 _STRAYS = "The copied text does not show which step each of these belongs to. Check them against the printed page."
+# A copied row loses the gaps between its cells, so terminal 4 and 12 V can come out as "412V".
+_RUN_TOGETHER = re.compile(r"(?<!\S)[A-Z]{0,2}\d+,? \d{2,}(?:\.\d+)? ?(?:[mk]?[VAΩ]|ohms?)(?![\w/])")
 
 
 @dataclass
@@ -27,7 +31,7 @@ class Article:
         strays: list[Item] = []
         for item in self.items:
             if isinstance(item, Line | Picture) and item.is_stray:
-                strays.append(item)
+                strays += [item, *_run_together(item)]
             elif isinstance(item, Heading):
                 if not parts[-1].items and slug(item.text) == slug(parts[-1].title):
                     continue
@@ -38,8 +42,18 @@ class Article:
         if strays:
             number = strays[0].number
             doubt = Aside("doubt", [Line(_STRAYS, number)], number, leads=True)
-            parts.append(Part("Tables and figures from the page", [doubt, *strays], number, self.title))
+            parts.append(Part(STRAYS_TITLE, [doubt, *strays], number, self.title))
         return parts
+
+
+def _run_together(item: Line | Picture) -> list[Aside]:
+    if not isinstance(item, Line) or not (figures := _RUN_TOGETHER.search(item.text)):
+        return []
+    words = (
+        f'Figures in lines like this may have run together: in "{figures[0]}", a terminal number may be joined to '
+        "the value. Take the value from the printed page."
+    )
+    return [Aside("doubt", [Line(words, item.number)], item.number, leads=False)]
 
 
 def split_articles(source: Source) -> list[Article]:

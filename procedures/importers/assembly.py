@@ -29,7 +29,8 @@ from procedures.core.references import without_brackets
 from procedures.core.wording import calls_faulty_car_fixed
 from procedures.importers.articles import Article
 from procedures.importers.content.prose import inline, merged
-from procedures.importers.content.tools import tool_numbers
+from procedures.importers.content.tools import tool_numbers, with_full_part_names
+from procedures.importers.doubts import with_unoffered_steps, with_values_apart
 from procedures.importers.layouts import plain, read_parts
 from procedures.importers.layouts.reading import Reading
 from procedures.importers.layouts.steps import with_blocks, with_doubt
@@ -77,9 +78,11 @@ def _draft(article: Article, parts: list[Part], readings: list[Reading]) -> Draf
             if section.title or section.blocks or section.steps:
                 sections.append(section)
     sections = [replace(section, blocks=merged(section.blocks)) for section in sections]
+    finished = with_values_apart(with_full_part_names(_finished(sections)), article)
+    finished = [with_unoffered_steps(section, findings) for section in finished]
     document = Document(
         title=_short(article.title) if slug(article.title[:_TITLE_ROOM]) else "Untitled",
-        sections=tuple(_finished(sections)),
+        sections=tuple(finished),
         codes=_codes(article, sections, readings),
         system=_short(article.system),
         line=article.number,

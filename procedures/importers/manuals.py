@@ -29,6 +29,8 @@ from procedures.importers.results import (
 
 _NO_HOOKS = Hooks()
 _SYSTEM = re.compile(r"^system: .*\n", re.M)
+# A stored picture is known by its name. A missing one has only its page to tell it from another.
+_FIGURE_PAGE = re.compile(r"(?<=!\[Figure) on page \d+(?=\]\([^)])")
 
 
 @dataclass
@@ -97,8 +99,8 @@ class _Collection:
         self.lines.update(fates.values())
 
     def _keep(self, new: _Unlinked, variant: str) -> bool:
-        """False for a repeat, even one that is filed under another system."""
-        content = _SYSTEM.sub("", new.markdown, count=1) + str(new.scanned_pages)
+        """False for a repeat, even one that is filed under another system or printed on other pages."""
+        content = _FIGURE_PAGE.sub("", _SYSTEM.sub("", new.markdown, count=1)) + str(new.scanned_pages)
         key = hashlib.sha256(content.encode(errors="replace")).digest()
         is_new = key not in self.title_by_content
         if is_new:

@@ -1,8 +1,9 @@
 """Special tools, known by their numbers, and parts that are used once."""
 
 import re
+from dataclasses import replace
 
-from procedures.core.document import Supply, Tool
+from procedures.core.document import Block, Section, Step, Supply, Tool
 from procedures.importers.pages import BULLET, Table
 from procedures.importers.vocabulary import sentences
 
@@ -58,3 +59,36 @@ def new_parts(text: str, line: int) -> list[Supply]:
             names += [match["after"] or match["before"] for match in _DISCARDED.finditer(sentence)]
     names = [name.strip() for name in names if name.strip()]
     return [Supply("new part", name[0].upper() + name[1:], line=line) for name in dict.fromkeys(names)]
+
+
+def with_full_part_names(sections: list[Section]) -> list[Section]:
+    """Within one job, "Gasket" is the "Pump Gasket", unless there is a "Cover Gasket" too."""
+    names: dict[str, str] = {}
+    for block in (block for section in sections for step in section.steps for block in step.blocks):
+        if isinstance(block, Supply):
+            names.setdefault(_part_key(block.text), block.text)
+    if not names:
+        return sections
+    # Only words in front narrow a name: a "Pump Housing Gasket" is no "Pump Gasket".
+    endings = {key: [key[space.end() :] for space in re.finditer(" ", key)] for key in names}
+    vague = {ending for some in endings.values() for ending in some}
+    fits: dict[str, list[str]] = {}
+    for key in names.keys() - vague:
+        for ending in endings[key]:
+            fits.setdefault(ending, []).append(names[key])
+    names.update((key, fuller[0]) for key, fuller in fits.items() if len(fuller) == 1)
+
+    def renamed(step: Step) -> Step:
+        blocks: list[Block] = []
+        for block in step.blocks:
+            if not isinstance(block, Supply):
+                blocks.append(block)
+            elif (part := replace(block, text=names[_part_key(block.text)])) not in blocks:
+                blocks.append(part)
+        return replace(step, blocks=tuple(blocks))
+
+    return [replace(section, steps=tuple(map(renamed, section.steps))) for section in sections]
+
+
+def _part_key(name: str) -> str:
+    return " ".join(name.casefold().split())

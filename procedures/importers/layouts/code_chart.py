@@ -1,6 +1,7 @@
 """Trouble codes with what each one means: a chart, or the descriptors that open a code's page."""
 
 import re
+from dataclasses import replace
 
 from procedures.core.codes import find_codes
 from procedures.core.document import Block, Descriptor
@@ -16,6 +17,7 @@ _CHART_HEAD = re.compile(r"(?:(?:diagnos\w+|trouble|fault) )*(?:DTCs?|codes?)(?:
 # Where a reference spans two rows of a chart, the second row's code is stored straight after it.
 _RUN_IN_ENTRY = re.compile(r"(?<=[a-z][\"”]) ?(?=\d{2,3} [A-Z])")
 _RUN_IN_PAGE = re.compile(r"(?<=[a-z)])(?=[A-Z]{2,4}-\d+, ?\")")
+_PAGE_TAIL = re.compile(r"(?:^| )(?P<cue>(?i:refer to|go to|see) )?[A-Z]{2,4}-\d+(?:(?P<title>, ?[\"“].*)|\.?$)")
 
 
 def score(part: Part) -> int:
@@ -63,7 +65,23 @@ def read(part: Part) -> Reading:
         else:
             blocks += blocks_of([item])
     codes = [block.code for block in blocks if isinstance(block, Descriptor)]
-    return Reading(merged(blocks), codes=tuple(codes))
+    has_page_column = any(_CHART_HEAD.match(line.text) and "page" in line.text.lower() for line in part.lines())
+    return Reading(merged(_with_pages_apart(blocks, has_page_column)), codes=tuple(codes))
+
+
+def _with_pages_apart(blocks: list[Block], has_page_column: bool) -> list[Block]:
+    """A page reference is no part of a meaning, and follows it as text. "SOL-2" alone may be a part's name."""
+    result: list[Block] = []
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        tail = _PAGE_TAIL.search(block.meaning) if isinstance(block, Descriptor) else None
+        if not isinstance(block, Descriptor) or not tail or not (tail["cue"] or tail["title"] or has_page_column):
+            result.append(block)
+            continue
+        result.append(replace(block, meaning=block.meaning[: tail.start()].rstrip(" ,")))
+        # Codes that share a line share its reference.
+        if not isinstance(following, Descriptor) or (following.line, following.meaning) != (block.line, block.meaning):
+            result += blocks_of([Line(block.meaning[tail.start() :].strip(), block.line)])
+    return result
 
 
 def _parted(items: list[Item]) -> list[Item]:

@@ -9,6 +9,8 @@ from procedures.core.wording import orders_a_repair
 from procedures.importers.content.references import is_chapter_tail, mark_references
 from procedures.importers.vocabulary import sentences
 
+WHICH_CASE = "Which applies?"
+
 _JUMP = re.compile(
     r"(?:,? (?:and )?(?:then )?|^(?:then,? )?|\b)(?:go(?: back| on)? ?to|(?:proceed|continue|return|skip) (?:to|with)"
     r"|refer to(?= step))"
@@ -27,6 +29,11 @@ _ENDING = re.compile(
 )
 _LATER_REPAIR = re.compile(
     r"\b(?:test|check|clean|adjust|inspect) (?:and|or) (?:repair|replace)\b|\bexchange\.?$", re.I
+)
+_NAMED_STEP = re.compile(
+    r"(?P<past>(?:ed|found|made|taken|as) (?:in|at|during) )?\bsteps? ?(?:no\. ?)?(?P<number>[A-Z]{0,2}\d{1,3}[a-z]?)\b"
+    r"(?P<elsewhere> (?:of|in|under) (?:the )?(?-i:[A-Z\[\"“]))?",
+    re.I,
 )
 _VARIANT = re.compile(r" ?<(?P<words>[^<>]{1,80})>")
 
@@ -72,6 +79,12 @@ def ends_in_jump(text: str) -> bool:
     return bool(_jumps(sentences(text[-300:])[-1]))
 
 
+def steps_named(text: str) -> list[str]:
+    """Leaves out a look back, as in "the value noted in step 2", and another procedure's steps."""
+    named = (match for match in _NAMED_STEP.finditer(text) if not match["past"] and not match["elsewhere"])
+    return list(dict.fromkeys(match["number"] for match in named))
+
+
 def with_answers(step: Step, answers: list[Answer], next_number: str, taken: int = 0) -> list[Step]:
     """The step, then one more for each answer that jumps only on some condition, to ask whether that holds.
 
@@ -87,7 +100,7 @@ def with_answers(step: Step, answers: list[Answer], next_number: str, taken: int
         if choices := _conditional_jumps(text, next_number, answer.line):
             number = f"{step.number}{chr(ord('a') + (taken + len(extra)) % 26)}"
             printed = step.printed or step.number
-            extra.append(Step(number, question="Which applies?", branches=choices, printed=printed, line=answer.line))
+            extra.append(Step(number, question=WHICH_CASE, branches=choices, printed=printed, line=answer.line))
             branches.append(_doing(replace(branch, target=ToStep(number)), text))
         else:
             branches.append(_read(branch, text, next_number))

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pypdfium2  # type: ignore[import-untyped]
 import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
@@ -17,6 +18,9 @@ from procedures.importers.readers import ocr
 from procedures.importers.readers.pdf_text import page_lines
 from procedures.importers.readers.pictures import encoded
 from procedures.importers.results import Hooks, SourceLine, UnreadableFile
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 # PDFium must never be entered by two threads at once, even for different files.
 _PDFIUM = threading.RLock()
@@ -129,7 +133,33 @@ def _figures(page: pypdfium2.PdfPage, number: int, hooks: Hooks) -> Iterator[Pic
 
 def _figure_data(image: pypdfium2.PdfImage, is_photo: bool) -> bytes:
     picture = image.get_bitmap(render=False).to_pil()
+    if picture.mode == "L" and _is_stencil(image):
+        # PDFium gives a stencil's coverage, which is brightest where the page has ink.
+        picture = picture.point(range(255, -1, -1))
+    picture = _as_drawn(picture, image)
     return encoded(picture.convert("RGB"), "JPEG") if is_photo else encoded(picture, "PNG")
+
+
+def _as_drawn(picture: "Image", image: pypdfium2.PdfImage) -> "Image":
+    """A picture may be stored mirrored or on its side, and put right only as the page is drawn."""
+    from PIL.Image import Transpose
+
+    matrix, holder = image.get_matrix(), image.container
+    while holder is not None:
+        matrix, holder = matrix.multiply(holder.get_matrix()), holder.container
+    matrix = matrix.rotate(image.page.get_rotation())
+    across, up = matrix.a, matrix.d
+    if abs(matrix.b) > abs(matrix.a):
+        picture, across, up = picture.transpose(Transpose.TRANSVERSE), matrix.c, matrix.b
+    if across < 0:
+        picture = picture.transpose(Transpose.FLIP_LEFT_RIGHT)
+    return picture.transpose(Transpose.FLIP_TOP_BOTTOM) if up < 0 else picture
+
+
+def _is_stencil(image: pypdfium2.PdfImage) -> bool:
+    """An image mask has no colours of its own, and only says where to paint."""
+    metadata = image.get_metadata()
+    return bool(metadata.bits_per_pixel == 1 and metadata.colorspace == pdfium.FPDF_COLORSPACE_UNKNOWN)
 
 
 def _scan(

@@ -61,13 +61,13 @@ def web_page(heading, body, *folders):
     )
 
 
-def pdf(pages, trailer=b""):
+def pdf(pages, trailer=b"", image=(bytes(range(64)), b"/ColorSpace /DeviceGray /BitsPerComponent 8")):
     """A page is a list of lines from the top down. (top, line) sets a height, and (top, None) is a figure."""
     objects = [
         b"<< /Type /Catalog /Pages 2 0 R >>",
         b"",
         b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
-        _stream(bytes(range(64)), b"/Subtype /Image /Width 8 /Height 8 /ColorSpace /DeviceGray /BitsPerComponent 8"),
+        _stream(image[0], b"/Subtype /Image /Width 8 /Height 8 " + image[1]),
     ]
     resources = b"/MediaBox [0 0 612 792] /Resources << /Font << /F 3 0 R >> /XObject << /I 4 0 R >> >>"
     for page in pages:

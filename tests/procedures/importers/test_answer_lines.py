@@ -1,4 +1,6 @@
-from procedures.core.document import Figure
+import pytest
+
+from procedures.core.document import Descriptor, Figure, Notice
 from procedures.core.plain import NO_NEXT_STEP, step_text
 from tests.procedures.importers.making import blocks, exits, found, only, pdf
 from tests.procedures.importers.samples import PRINTED_PAGES, QUESTION_STEPS, RUNNING_SEQUENCE
@@ -86,3 +88,49 @@ def test_the_check_that_confirms_a_fault_leads_to_the_diagnosis_on_its_page(impo
     lines += ["Diagnosis ProcedureINFOID:2", "1.CHECK THE MOTOR", ">> Replace it."]
     answers = exits(only(imported("\n".join(lines))))["dtc-confirmation-procedure-1"]
     assert answers["Yes"].endswith("Go to step 1 in Diagnosis Procedure")
+
+
+def printed(*lines):
+    return "\n".join(["Page 2 of 9", "WW-2", "< DIAGNOSIS >", "WIPER MOTOR", *lines])
+
+
+def doubts(procedure):
+    return [(key, notice.markdown) for key, notice in blocks(procedure, Notice) if notice.level == "doubt"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_doubted"),
+    [
+        ("Start over from Step 1. Then go to the next step.", True),
+        ("Dry the plug and repeat steps 1 and 2.", True),
+        ("Refit the fuse removed in step 1, then go to step 3.", False),
+        ("Do step 4 of Washer Test, then go to step 3.", False),
+        ("If the plug is wet, go to step 1.", False),
+        ("Go to step 3 to test the arm.", False),
+    ],
+)
+def test_an_answer_that_names_a_step_it_does_not_offer_is_doubted(imported, answer, is_doubted):
+    lines = ["1.CHECK THE FUSE", ">> GO TO 2.", "2.CHECK THE MOTOR", "Does it stall?", f"YES >> {answer}"]
+    tree = only(imported(printed(*lines, "NO >> GO TO 3.", "3.CHECK THE ARM", ">> INSPECTION END")))
+    assert (("inferred-label", "2") in found(tree)) == is_doubted
+    assert any(key == "2" and "names step 1" in words for key, words in doubts(tree)) == is_doubted
+
+
+def test_steps_say_where_their_values_are_and_joined_figures_are_doubted(imported):
+    lines = ["1.CHECK THE FEED", "Is the reading normal?", "YES >> GO TO 2.", "NO >> Repair the feed."]
+    lines += ["2.CHECK THE BLADE", "Is it torn?", "YES >> Replace it.", "NO >> GO TO 3."]
+    lines += ["3.CHECK THE EARTH Continuity should not exist.", "ABCD0001ZZ", "Motor: E4 7 412V", "ABCD0002ZZ"]
+    lines += ["Page 3 of 9", "WW-3", "< DIAGNOSIS >", "WIPER MOTOR", "Is the earth normal?"]
+    lines += ["YES >> GO TO 4.", "NO >> Repair it.", "ABCD0003ZZ", "4.CHECK THE ARM", "Is the sweep normal?"]
+    tree = only(imported(printed(*lines, "YES >> INSPECTION END", "NO >> Replace it.")))
+    assert [key for key, words in doubts(tree) if "Tables and figures from the page" in words] == ["1", "3"]
+    assert any("run together" in words and "7 412V" in words for _, words in doubts(tree))
+    assert "Continuity should not exist." in tree.markdown
+    assert "should not exist" not in step_text(tree.document.steps["3"].step)
+
+
+def test_a_page_reference_is_kept_out_of_a_codes_meaning(imported):
+    chart = imported(PRINTED_PAGES).procedures[-1]
+    meanings = [block.meaning for _, block in blocks(chart, Descriptor)]
+    assert meanings == ["Park switch open", "Park switch shorted", "Motor stalled"]
+    assert 'WW-12, "Wiper Motor"' in chart.markdown

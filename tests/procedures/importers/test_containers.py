@@ -1,8 +1,10 @@
 import base64
+import hashlib
 import io
 import shutil
 import textwrap
 
+import pypdfium2
 import pytest
 from PIL import Image
 
@@ -187,3 +189,46 @@ def test_the_report_spells_out_exits_and_adds_unresolved_references(imported):
     ]
     text = as_text(manual)
     assert text.index("defect, line 8: Step 4") < text.index("Washer Pump Silent (diagnosis, 5 steps)")
+
+
+@pytest.mark.parametrize("kind", [b"/ImageMask true", b"/ColorSpace /DeviceGray"])
+@pytest.mark.parametrize(("decode", "top", "bottom"), [(b"[0 1]", 0, 255), (b"[1 0]", 255, 0)])
+def test_a_one_bit_figure_has_its_ink_where_the_page_does(imported, kind, decode, top, bottom):
+    store = Store()
+    image = (b"\x00" * 4 + b"\xff" * 4, kind + b" /BitsPerComponent 1 /Decode " + decode)
+    imported(pdf([["The fan needs no oil.", (110, None)]], image=image), "fan.pdf", keep_picture=store.keep)
+    figure = Image.open(io.BytesIO(store["0.png"])).convert("L")
+    assert (figure.getpixel((0, 0)), figure.getpixel((0, 7))) == (top, bottom)
+
+
+@pytest.mark.parametrize("rotation", [0, 90])
+@pytest.mark.parametrize("turn", [(60, 0, 0, -60), (-60, 0, 0, 60), (0, 60, -60, 0), (0, -60, 60, 0), (0, 60, 60, 0)])
+def test_a_figure_is_turned_as_the_page_draws_it(imported, turn, rotation):
+    store, file = Store(), io.BytesIO()
+    with pypdfium2.PdfDocument(pdf([["The fan needs no oil.", (110, None)]])) as document:
+        page = document[0]
+        (image,) = page.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
+        image.set_matrix(pypdfium2.PdfMatrix(*turn, 300, 400))
+        page.gen_content()
+        page.set_rotation(rotation)
+        document.save(file)
+        shown = page.render().to_pil().convert("L")
+    # The figure's greys are all dark, and it stands alone in the middle of the page.
+    middle = shown.crop((shown.width // 2 - 90, shown.height // 2 - 90, shown.width // 2 + 90, shown.height // 2 + 90))
+    drawn = middle.crop(middle.point(lambda grey: grey < 70).getbbox())
+    imported(file.getvalue(), "fan.pdf", keep_picture=store.keep)
+
+    def corners_by_darkness(picture):
+        small = picture.convert("L").resize((2, 2))
+        return sorted([(0, 0), (0, 1), (1, 0), (1, 1)], key=small.getpixel)
+
+    assert corners_by_darkness(Image.open(io.BytesIO(store["0.png"]))) == corners_by_darkness(drawn)
+
+
+def test_a_second_printing_merges_unless_its_pictures_differ(imported):
+    page = ["2011 - Acme5 - Body", "DTC B1400:00 [V6]", "STEP INSPECTION ACTION", "1", "INSPECT THE LATCH"]
+    page += ["Is it bent?", "YesReplace the latch.", "No DTC troubleshooting completed.", (110, None)]
+    file = pdf([page, page])
+    merged = imported(file, "latch.pdf", keep_picture=lambda data, suffix: hashlib.sha256(data).hexdigest() + suffix)
+    assert [figure.caption for _, figure in blocks(only(merged), Figure)] == ["Figure on page 1"]
+    assert len(imported(file, "latch.pdf", keep_picture=Store().keep).procedures) == 2

@@ -111,3 +111,18 @@ def test_references(text, expected):
 def test_a_reference_to_a_code_gets_the_full_title_of_its_page(imported):
     manual = imported(NESTED_IFS + "\nSEAT NOISE\n\nRefer to DTC B1200-B1202.\n")
     assert "[[DTC B1200-B1202: Seat Heater Circuit]]" in manual.procedures[-1].markdown
+
+
+@pytest.mark.parametrize(
+    ("discarded", "fitted", "names"),
+    [
+        (["oil pump gasket"], "gasket", {"Oil pump gasket"}),
+        (["oil pump gasket", "pump gasket"], "gasket", {"Oil pump gasket"}),
+        (["pump gasket", "cover gasket"], "gasket", {"Pump gasket", "Cover gasket", "Gasket"}),
+        (["pump housing gasket"], "pump gasket", {"Pump housing gasket", "Pump gasket"}),
+    ],
+)
+def test_a_vague_part_takes_the_one_fuller_name_that_it_fits(imported, discarded, fitted, names):
+    removal = "".join(f"{number}. Remove and discard the {name}.\n" for number, name in enumerate(discarded, 1))
+    text = f"# Oil Pump Replacement\n## Removal\n{removal}## Installation\n1. Install a new {fitted}.\n"
+    assert {part.text for _, part in blocks(only(imported(text, "pump.md")), Supply)} == names
