@@ -10,7 +10,14 @@ from portal.shop.models import Shop
 from tests import build
 from tests.racing import at_once
 
-SHOP = {"name": "Corner garage", "time_zone": "Europe/Oslo", "distance_unit": "km", "currency": "nok", "tax_percent": 0}
+SHOP = {
+    "name": "Corner garage",
+    "time_zone": "Europe/Oslo",
+    "distance_unit": "km",
+    "currency": "nok",
+    "tax_percent": 0,
+    "decimal_mark": ",",
+}
 FORM = {f"shop-{name}": value for name, value in SHOP.items()} | {
     "name": "Ada",
     "username": "ada",
