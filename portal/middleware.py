@@ -7,9 +7,11 @@ from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
 
 from portal.views import problem
+from procedures.access import EDIT_LIBRARY
 from procedures.importers.bounds import MAX_UPLOAD_BYTES
 
 _ONLY_OUR_OWN = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+LARGEST_REQUEST = 40_000_000
 _ROOM_FOR_FIELDS = 1_000_000
 
 
@@ -28,11 +30,12 @@ class RefuseBadInputMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         length = request.headers.get("Content-Length", "")
-        if length.isdecimal() and int(length) > MAX_UPLOAD_BYTES + _ROOM_FOR_FIELDS:
-            limit = (
-                f"One upload can hold {MAX_UPLOAD_BYTES // 10**6:,} MB. Send the files one at a time, or split them."
-            )
-            return problem(request, 413, "That upload is too large", limit)
+        if length.isdecimal() and int(length) > LARGEST_REQUEST:
+            # Only a manual is larger than a photo, so nobody else can fill the disk with one request.
+            limit = MAX_UPLOAD_BYTES if request.user.has_perm(EDIT_LIBRARY) else LARGEST_REQUEST
+            if int(length) > limit + _ROOM_FOR_FIELDS:
+                advice = f"One upload can hold {limit // 10**6:,} MB. Send files one at a time, or split them."
+                return problem(request, 413, "That upload is too large", advice)
         # Postgres cannot hold NUL. Forms refuse it themselves; addresses are checked here.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return problem(request, 400, "That address cannot be read", "It holds a NUL character.")
