@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from django.db import transaction
 
+from procedures.chunks import in_chunks
 from procedures.core import document as parts
 from procedures.core.document import Document, PlacedStep, slug
 from procedures.core.references import references, without_brackets
@@ -11,8 +12,6 @@ from procedures.core.torques import blocks_to_quote
 from procedures.models import CodeUse, Procedure, Reference, SearchEntry, Spec, Tool, ToolUse, Word
 from procedures.models.catalogue import tool_key
 from procedures.search.entries import count_words, entries_for
-
-CHUNK = 200
 
 
 def reindex(procedures: Sequence[Procedure]) -> None:
@@ -34,9 +33,9 @@ def reindex(procedures: Sequence[Procedure]) -> None:
 def reindex_all() -> int:
     Word.objects.all().delete()
     ids = list(Procedure.objects.values_list("pk", flat=True))
-    for start in range(0, len(ids), CHUNK):
-        chunk = Procedure.objects.filter(pk__in=ids[start : start + CHUNK])
-        reindex(list(chunk.select_related("live").select_for_update(of=["self"], no_key=True)))
+    for chunk in in_chunks(ids):
+        procedures = Procedure.objects.filter(pk__in=chunk)
+        reindex(list(procedures.select_related("live").select_for_update(of=["self"], no_key=True)))
     return len(ids)
 
 

@@ -3,7 +3,8 @@
 from django.db import transaction
 
 from procedures.access import User
-from procedures.importing.outcomes import in_chunks, match_procedures
+from procedures.chunks import in_chunks
+from procedures.importing.outcomes import match_procedures
 from procedures.importing.status import Progress, move_on
 from procedures.models import Candidate, Import, Manual, Procedure
 from procedures.publishing import Publication, lock_manual, next_position, publish

@@ -1,18 +1,10 @@
 """What publishing a candidate would do to the manual as it stands."""
 
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 from django.db.models import Q
 
 from procedures.models import Candidate, Manual, Procedure
-
-CHUNK = 200
-Item = TypeVar("Item")
-
-
-def in_chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    return (items[start : start + CHUNK] for start in range(0, len(items), CHUNK))
 
 
 def match_procedures(manual: Manual, candidates: Sequence[Candidate]) -> None:

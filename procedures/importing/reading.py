@@ -9,11 +9,12 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from procedures.chunks import in_chunks
 from procedures.core.document import slug
 from procedures.core.write import write
 from procedures.figures import add_figure
 from procedures.importers.results import Hooks, ImportedManual, ImportedProcedure
-from procedures.importing.outcomes import in_chunks, match_procedures
+from procedures.importing.outcomes import match_procedures
 from procedures.importing.status import Progress, move_on
 from procedures.locks import lock_until_commit
 from procedures.models import Candidate, Figure, Import, Manual, VehicleModel

@@ -13,7 +13,7 @@ EXPORT = zipped({"a.html": illustrated(), "b.txt": HORN, "c.txt": WIPER})
 
 @pytest.fixture(autouse=True)
 def small_strides(monkeypatch):
-    monkeypatch.setattr("procedures.importing.outcomes.CHUNK", 1)
+    monkeypatch.setattr("procedures.chunks.CHUNK", 1)
     monkeypatch.setattr("procedures.importing.status.SECONDS_BETWEEN_REPORTS", 0)
 
 
