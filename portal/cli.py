@@ -42,6 +42,17 @@ def _parser() -> argparse.ArgumentParser:
     load.add_argument("--manual", default="", help="the manual to add to or update (default: the file's name)")
     load.add_argument("--publish", action="store_true", help='publish at once, as "imported, unchecked"')
 
+    history = verb("import-history", "import_history", "Import past work orders from a CSV or XLSX file.")
+    history.add_argument("file", type=Path, metavar="FILE")
+    history.add_argument("--car", default="", metavar="VIN", help="the car, for a file that names none")
+    history.add_argument("--shop", default="", metavar="NAME", help="the shop that did the work (default: the first)")
+    history.add_argument("--unit", choices=["mi", "km"], help="the odometer's unit, for a file that names none")
+    dates = history.add_mutually_exclusive_group()
+    dates.add_argument("--day-first", action="store_true", help="03/04/2025 is 3 April")
+    dates.add_argument("--month-first", action="store_true", help="03/04/2025 is March 4")
+    history.add_argument("--check", action="store_true", help="read the file and save nothing")
+    history.add_argument("--json", action="store_true", help="print the orders and errors as JSON")
+
     token = verb("token", "token", "Print a new API token for a user.")
     token.add_argument("username", metavar="USERNAME")
     token.add_argument("--revoke", action="store_true", help="revoke all of the user's tokens instead")

@@ -1,13 +1,8 @@
-import logging
 import multiprocessing
 import os
 import signal
 import sys
-import threading
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
-from multiprocessing.process import BaseProcess
 
 from django.conf import settings
 from django.core.management import call_command
@@ -16,12 +11,11 @@ from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
-from portal import database, environment
-from portal.commands import addresses, children, site
+from portal import environment
+from portal.commands import addresses, site
+from portal.commands.supervising import supervising
 
 MOST_WORKERS = 4
-
-logger = logging.getLogger(__name__)
 
 
 def run(arguments: Namespace) -> None:
@@ -35,7 +29,7 @@ def run(arguments: Namespace) -> None:
         call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=["ext", "htm*-4*"])
         _greet(address, arguments.port)
         site.release_connections()
-        with _supervising():
+        with supervising():
             _serve(address, arguments.port)
 
 
@@ -68,34 +62,3 @@ def _greet(address: str, port: int) -> None:
     if token := setup_token():
         lines.append(f"\nTo set up your shop, open this link. It works once:\n{url}{reverse('setup', args=[token])}")
     print("\n".join(lines), flush=True)
-
-
-@contextmanager
-def _supervising() -> Iterator[None]:
-    stopping = threading.Event()
-    supervisor = threading.Thread(target=_supervise, args=[stopping])
-    supervisor.start()
-    try:
-        yield
-    finally:
-        stopping.set()
-        supervisor.join()
-
-
-def _supervise(stopping: threading.Event) -> None:
-    """Keep the import worker and the private database alive."""
-    cluster = database.private_cluster()
-    worker: BaseProcess | None = None
-    while not stopping.wait(1 if worker else 0):
-        if cluster and not cluster.postmaster():
-            try:
-                cluster.start()
-            except (environment.CannotStart, OSError) as error:
-                logger.error("%s", error)
-        if worker is None or not worker.is_alive():
-            worker = multiprocessing.Process(target=children.import_worker)
-            worker.start()
-    if worker:
-        # Its work is in a transaction, and is taken up again at the next start.
-        worker.kill()
-        worker.join()

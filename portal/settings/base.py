@@ -1,4 +1,4 @@
-"""Django's settings. Everything that varies comes from the environment; docs/running.md lists it."""
+"""The apps, the way of a request, and the database."""
 
 import os
 
@@ -8,9 +8,6 @@ from portal import database, environment
 
 DEMO = environment.is_demo()
 DEBUG = os.environ.get("BAYBOOK_DEBUG") == "1"
-SECRET_KEY = environment.secret_key()
-# Tablets reach a shop's server by whatever name or address its network gives it.
-ALLOWED_HOSTS = os.environ.get("BAYBOOK_HOSTS", "*").replace(",", " ").split()
 
 INSTALLED_APPS = [
     "whitenoise.runserver_nostatic",
@@ -29,6 +26,7 @@ INSTALLED_APPS = [
     "portal.accounts",
     "portal.shop",
     "portal.bay",
+    "portal.upkeep",
 ]
 
 MIDDLEWARE = [
@@ -82,42 +80,9 @@ DATABASES = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-AUTH_USER_MODEL = "accounts.User"
-AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": f"django.contrib.auth.password_validation.{name}"}
-    for name in ("MinimumLengthValidator", "CommonPasswordValidator", "UserAttributeSimilarityValidator")
-]
-LOGIN_URL = "sign-in"
-LOGIN_REDIRECT_URL = "home"
-LOGOUT_REDIRECT_URL = "sign-in"
-# Cookies ignore ports, so the demo and a real shop on one machine need different names.
-SESSION_COOKIE_NAME = "baybook_demo" if DEMO else "baybook"
-CSRF_FAILURE_VIEW = "portal.views.stale_form"
-# Browsers ignore this header on plain HTTP, and complain about it on every page.
-SECURE_CROSS_ORIGIN_OPENER_POLICY = None
-
 LANGUAGE_CODE = "en-us"
 USE_I18N = False
 TIME_ZONE = "UTC"
-
-MEDIA_ROOT = environment.data_folder() / "uploads"
-FILE_UPLOAD_PERMISSIONS = 0o600
-DATA_UPLOAD_MAX_MEMORY_SIZE = 20_000_000
-DATA_UPLOAD_MAX_NUMBER_FILES = 200
-
-STATIC_URL = "/static/"
-STATICFILES_DIRS = [environment.ASSETS / "static"]
-# `baybook serve` collects, names and compresses the files first. Anything else serves them from where they lie.
-STATIC_ROOT = os.environ.get("BAYBOOK_STATIC_ROOT")
-WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = not STATIC_ROOT
-STORAGES = {
-    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {
-        "BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"
-        if STATIC_ROOT
-        else "django.contrib.staticfiles.storage.StaticFilesStorage"
-    },
-}
 
 LOGGING = {
     "version": 1,
