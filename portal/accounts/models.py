@@ -20,8 +20,8 @@ class Units(models.TextChoices):
 # Anyone who is signed in may read the library, orders and histories.
 PERMISSIONS: dict[str, set[str]] = {
     Role.TECHNICIAN: {"orders.write", "runs.write"},
-    Role.MANAGER: {"orders.write"},
-    Role.ADMIN: {"orders.write", "runs.write", "library.edit", "site.manage"},
+    Role.MANAGER: {"orders.write", "orders.manage"},
+    Role.ADMIN: {"orders.write", "orders.manage", "runs.write", "library.edit", "site.manage"},
 }
 
 
