@@ -5,7 +5,8 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryFile
+from typing import IO
 
 from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
@@ -33,11 +34,16 @@ _never_changes = cache_control(private=True, max_age=86400)
 
 
 def send_file(file: FieldFile, name: str, content_type: str | None) -> FileResponse:
-    if not file or not file.storage.exists(file.name or ""):
+    """Without a type, it is a download. The type is never taken from the file's own name or bytes."""
+    if not file:
         raise Http404
+    try:
+        opened = file.open("rb")
+    except FileNotFoundError as error:
+        raise Http404 from error
     return FileResponse(
-        file.open("rb"),
-        filename=name,
+        opened,
+        filename="".join(filter(str.isprintable, name)),
         as_attachment=content_type is None,
         content_type=content_type or "application/octet-stream",
         headers=_INERT,
@@ -62,22 +68,23 @@ def original(request: HttpRequest, import_id: int) -> HttpResponseBase:
 @_never_changes
 def source_page(request: HttpRequest, candidate_id: int, page: int) -> HttpResponse:
     candidate = visible_candidate(request, candidate_id)
-    if page not in candidate.pdf_pages:
+    if page not in candidate.pdf_pages or not candidate.source.original:
         raise Http404
     try:
         with _pdf_of(candidate) as pdf:
-            return HttpResponse(render_page(pdf, page), content_type="image/jpeg")
-    except (UnreadableFile, KeyError, OSError) as error:
+            picture = render_page(pdf, page)  # type: ignore[arg-type]  # PDFium reads an open file as it does a path.
+    except (UnreadableFile, KeyError, FileNotFoundError, zipfile.BadZipFile) as error:
         raise Http404 from error
+    return HttpResponse(picture, content_type="image/jpeg", headers=_INERT)
 
 
 @contextmanager
-def _pdf_of(candidate: Candidate) -> Iterator[Path]:
-    original = Path(candidate.source.original.path)
-    if not candidate.member:
-        yield original
-        return
-    with zipfile.ZipFile(original) as archive, archive.open(candidate.member) as packed, NamedTemporaryFile() as copy:
-        shutil.copyfileobj(packed, copy)
-        copy.flush()
-        yield Path(copy.name)
+def _pdf_of(candidate: Candidate) -> Iterator[IO[bytes]]:
+    with candidate.source.original.open("rb") as original:
+        if not candidate.member:
+            yield original
+            return
+        # A PDF is read by jumping about in it, which is slow inside a zip.
+        with zipfile.ZipFile(original) as archive, archive.open(candidate.member) as packed, TemporaryFile() as copy:
+            shutil.copyfileobj(packed, copy)
+            yield copy
