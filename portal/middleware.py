@@ -10,7 +10,10 @@ from portal.views import problem
 from procedures.access import EDIT_LIBRARY
 from procedures.importers.bounds import MAX_UPLOAD_BYTES
 
-_ONLY_OUR_OWN = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+_ONLY_OUR_OWN = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
+)
 LARGEST_REQUEST = 40_000_000
 _ROOM_FOR_FIELDS = 1_000_000
 
