@@ -1,6 +1,7 @@
 """Where an installation keeps its data, as the environment says. No Django, so the launcher can use it."""
 
 import os
+import re
 import secrets
 import tempfile
 from pathlib import Path
@@ -10,6 +11,14 @@ import platformdirs
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel holds templates, static files and fixtures inside the package; a checkout holds them beside it.
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+SHORTEST_KEY = 50
+_BUCKET_VARIABLES = {
+    "endpoint_url": "BAYBOOK_S3_ENDPOINT",
+    "bucket_name": "BAYBOOK_S3_BUCKET",
+    "access_key": "BAYBOOK_S3_ACCESS_KEY",
+    "secret_key": "BAYBOOK_S3_SECRET_KEY",
+}
 
 
 class CannotStart(Exception):
@@ -36,9 +45,37 @@ def data_folder() -> Path:
 
 
 def secret_key() -> str:
-    """Empty until `prepare_data_folder` has run, so that merely importing the settings writes nothing."""
+    """The folder's key is empty until `prepare_data_folder` has run, so that importing the settings writes nothing."""
+    if given := _variable("BAYBOOK_SECRET_KEY"):
+        if len(given) < SHORTEST_KEY:
+            advice = "Make one with: openssl rand -hex 32"
+            raise CannotStart(f"BAYBOOK_SECRET_KEY must be at least {SHORTEST_KEY} characters. {advice}")
+        # Anyone may sign in to the demo, so nothing that it signs may hold in the shop.
+        return f"{given} demo" if is_demo() else given
     path = data_folder() / "secret-key"
     return path.read_text().strip() if os.path.isfile(path) else ""  # noqa: PTH113 (no error if unreadable)
+
+
+def bucket() -> dict[str, str] | None:
+    """django-storages' options for the bucket that holds uploads, or None if they lie in the data folder."""
+    options = {option: _variable(name) for option, name in _BUCKET_VARIABLES.items()}
+    if not any(options.values()):
+        return None
+    # All are needed. Left to itself, boto3 would send the files to Amazon, with any keys that it could find.
+    if missing := [name for option, name in _BUCKET_VARIABLES.items() if not options[option]]:
+        raise CannotStart(f"To keep uploads in a bucket, also set {', '.join(missing)}.")
+    if not re.fullmatch(r"https?://(\w[\w.-]*|\[[\da-fA-F:]+\])(:\d{1,5})?(/[\w./-]*)?", options["endpoint_url"]):
+        raise CannotStart("BAYBOOK_S3_ENDPOINT must look like https://host or http://host:8333.")
+    if not re.fullmatch(r"[\w.-]+", options["bucket_name"], re.ASCII):
+        raise CannotStart("BAYBOOK_S3_BUCKET must be the bucket's name alone, such as baybook.")
+    return options | {
+        "region_name": _variable("BAYBOOK_S3_REGION") or "us-east-1",
+        "location": "demo/uploads" if is_demo() else "uploads",
+    }
+
+
+def _variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
 
 
 def prepare_data_folder() -> None:

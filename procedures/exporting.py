@@ -28,4 +28,6 @@ def _figures(manual: Manual, names: set[str]) -> Iterator[tuple[str, bytes]]:
         try:
             yield figure.name, figure.read()
         except FileNotFoundError:
-            raise Refused("figure-lost", f"The picture {figure} is gone from the server's disk. Restore it.") from None
+            raise Refused(
+                "figure-lost", f"The picture {figure} is gone from the server's uploads. Restore it."
+            ) from None

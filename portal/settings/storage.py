@@ -15,7 +15,9 @@ STATICFILES_DIRS = [environment.ASSETS / "static"]
 STATIC_ROOT = os.environ.get("BAYBOOK_STATIC_ROOT")
 WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = not STATIC_ROOT
 STORAGES = {
-    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "default": {"BACKEND": "portal.bucket.BucketStorage", "OPTIONS": _bucket}
+    if (_bucket := environment.bucket())
+    else {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {
         "BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"
         if STATIC_ROOT

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import asdict, replace
-from pathlib import Path
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -21,25 +20,31 @@ from procedures.models import Candidate, Figure, Import, Manual, VehicleModel
 from procedures.packs import Manifest, Pack, read_any
 from procedures.publishing import count_defects
 from procedures.refusals import Refused
+from procedures.stored import local_path
 from procedures.vehicles import find_or_add_vehicle, find_vehicle, read_vehicle_name
 
 
 def read_import(job: Import, progress: Progress) -> None:
     pictures: dict[str, str] = {}
-    imported, pack = read_any(Path(job.original.path), job.name, Hooks(progress, _picture_keeper(job, pictures)))
-    with transaction.atomic():
-        manual = _manual_for(job, imported, pack.manifest() if pack else None)
-        if pack:
-            imported = _with_figures(job, imported, pack, manual)
-        figures = [Figure(manual=manual, name=name, file=path) for name, path in pictures.items()]
-        Figure.objects.bulk_create(figures, batch_size=2000, ignore_conflicts=True)
-        siblings = Candidate.objects.filter(source__batch=job.batch, source__manual=manual)
-        taken = set(siblings.values_list("title_key", flat=True))
-        for chunk in in_chunks(list(enumerate(imported.procedures, start=1))):
-            candidates = [_candidate(job, position, _retitled(job, read, taken)) for position, read in chunk]
-            match_procedures(manual, candidates)
-            Candidate.objects.bulk_create(candidates)
-        move_on(job, Import.Status.READY, manual=manual, remarks=imported.remarks)
+    with local_path(job.original) as path:
+        imported, pack = read_any(path, job.name, Hooks(progress, _picture_keeper(job, pictures)))
+        _save_for_review(job, imported, pack, pictures)
+
+
+@transaction.atomic
+def _save_for_review(job: Import, imported: ImportedManual, pack: Pack | None, pictures: dict[str, str]) -> None:
+    manual = _manual_for(job, imported, pack.manifest() if pack else None)
+    if pack:
+        imported = _with_figures(job, imported, pack, manual)
+    figures = [Figure(manual=manual, name=name, file=path) for name, path in pictures.items()]
+    Figure.objects.bulk_create(figures, batch_size=2000, ignore_conflicts=True)
+    siblings = Candidate.objects.filter(source__batch=job.batch, source__manual=manual)
+    taken = set(siblings.values_list("title_key", flat=True))
+    for chunk in in_chunks(list(enumerate(imported.procedures, start=1))):
+        candidates = [_candidate(job, position, _retitled(job, read, taken)) for position, read in chunk]
+        match_procedures(manual, candidates)
+        Candidate.objects.bulk_create(candidates)
+    move_on(job, Import.Status.READY, manual=manual, remarks=imported.remarks)
 
 
 def _picture_keeper(job: Import, pictures: dict[str, str]) -> Callable[[bytes, str], str]:
