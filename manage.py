@@ -5,8 +5,21 @@ import sys
 from contextlib import nullcontext
 
 from portal import database, environment
+from procedures.refusals import Refused
 
 NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "collectstatic", "findstatic", "startapp"}
+ONLY_LOOKING = {"--plan", "--check", "--help", "-h"}
+
+
+def back_up_before_migrating() -> None:
+    import django
+
+    django.setup()
+    from portal.upkeep.upgrading import back_up_if_upgrading
+    from procedures.locks import wait_for_lock
+
+    with wait_for_lock("migrate"):
+        back_up_if_upgrading()
 
 
 def main() -> None:
@@ -21,8 +34,10 @@ def main() -> None:
         with nullcontext() if command in NEED_NO_DATABASE else database.running():
             from django.core.management import execute_from_command_line
 
+            if command == "migrate" and ONLY_LOOKING.isdisjoint(arguments):
+                back_up_before_migrating()
             execute_from_command_line(arguments)
-    except environment.CannotStart as error:
+    except (environment.CannotStart, Refused) as error:
         sys.exit(str(error))
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from portal import environment
 from portal.commands import CommandFailed
+from procedures.refusals import Refused
 
 
 def _port(text: str) -> int:
@@ -57,8 +58,17 @@ def _parser() -> argparse.ArgumentParser:
     token.add_argument("username", metavar="USERNAME")
     token.add_argument("--revoke", action="store_true", help="revoke all of the user's tokens instead")
 
+    backup = verb("backup", "backup", "Write the database and the uploads to one file. The portal may be running.")
+    backup.add_argument("file", type=Path, metavar="FILE", help="or a folder, for a file named by the date")
+
+    restore = verb("restore", "restore", "Check a backup, and put its data in place. Stop the portal first.")
+    restore.add_argument("file", type=Path, metavar="FILE")
+    how = restore.add_mutually_exclusive_group()
+    how.add_argument("--overwrite", action="store_true", help="replace the data that is here, after backing it up")
+    how.add_argument("--check", action="store_true", help="check the file and change nothing")
+
     verb("reindex", "reindex", "Rebuild search and the lists of torques, tools, codes and references.")
-    verb("worker", "worker", "Work through uploaded manuals. `serve` starts one of these by itself.")
+    verb("worker", "worker", "Import uploaded manuals and take scheduled backups. `serve` starts one by itself.")
     return parser
 
 
@@ -71,7 +81,7 @@ def main() -> None:
     try:
         importlib.import_module(f"portal.commands.{arguments.module}").run(arguments)
         sys.stdout.flush()
-    except (CommandFailed, environment.CannotStart) as error:
+    except (CommandFailed, Refused, environment.CannotStart) as error:
         sys.exit(f"baybook: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

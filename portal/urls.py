@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("portal.shop.urls")),
     path("", include("portal.bay.urls")),
     path("", include("portal.reports.urls")),
+    path("", include("portal.upkeep.urls")),
     path("", include("portal.api.urls")),
     path("", include("procedures.urls")),
 ]
@@ -15,3 +16,4 @@ urlpatterns = [
 handler400 = views.bad_request
 handler403 = views.forbidden
 handler404 = views.not_found
+handler500 = views.server_error

@@ -5,31 +5,41 @@ from contextlib import contextmanager
 
 import django
 from django.conf import settings
-from django.core.management import call_command
 from django.db import connection, connections
 
 from portal import database
+from portal.upkeep.policy import read_policy
 
 
 @contextmanager
-def opened() -> Iterator[None]:
-    """Migrated, and in the demo, stocked."""
+def connected() -> Iterator[None]:
+    """With the database as it is found."""
+    # A mistyped setting stops the command now, rather than a backup tonight.
+    read_policy()
     with database.running():
         django.setup()
         try:
-            _bring_up_to_date()
             yield
         finally:
             release_connections()
 
 
+@contextmanager
+def opened() -> Iterator[None]:
+    """Migrated, and in the demo, stocked."""
+    with connected():
+        _bring_up_to_date()
+        yield
+
+
 def _bring_up_to_date() -> None:
     from portal.demo import stock_demo
+    from portal.upkeep.upgrading import upgrade
     from procedures.locks import wait_for_lock
 
     # Two commands may start at once, on this machine or on two.
     with wait_for_lock("migrate"):
-        call_command("migrate", verbosity=0, interactive=False)
+        upgrade()
         if settings.DEMO:
             stock_demo()
 

@@ -10,6 +10,8 @@ from multiprocessing.process import BaseProcess
 from portal import database, environment
 from portal.commands import children
 
+SECONDS_BETWEEN_TRIES = 2
+
 logger = logging.getLogger(__name__)
 
 
@@ -35,6 +37,7 @@ def _supervise(stopping: threading.Event) -> None:
                 cluster.start()
             except (environment.CannotStart, OSError) as error:
                 logger.error("%s", error)
+                stopping.wait(SECONDS_BETWEEN_TRIES)
         if worker is None or not worker.is_alive():
             worker = multiprocessing.Process(target=children.import_worker)
             worker.start()

@@ -1,10 +1,12 @@
 import logging
+import threading
 import time
 from argparse import Namespace
 
 from django.db import Error, connections
 
 from portal.commands import site
+from portal.upkeep.policy import read_policy
 
 IDLE_SECONDS = 0.4
 
@@ -17,9 +19,18 @@ def run(arguments: Namespace) -> None:
         work_forever()
 
 
+def _start_backups() -> None:
+    """In a thread, so that a backup and a long import do not wait for one another."""
+    if (policy := read_policy()).hours:
+        from portal.upkeep.scheduling import back_up_forever
+
+        threading.Thread(target=back_up_forever, args=[policy], daemon=True).start()
+
+
 def work_forever() -> None:
     from procedures.importing.worker import work_on_next
 
+    _start_backups()
     while True:
         try:
             if work_on_next():

@@ -71,13 +71,17 @@ class Cluster:
         with locks.exclusively(self._control_lock):
             if self._answers():
                 return
-            server = None
+            server = keeper = None
             deadline = time.monotonic() + START_SECONDS
             while not self._answers():
                 if server is None and not self.postmaster():
-                    server = self._launch()
+                    server, keeper = self._launch(), self._launch_keeper()
                     deadline = time.monotonic() + START_SECONDS
-                if time.monotonic() > deadline or (server and server.returncode is not None):
+                has_died = server is not None and server.returncode is not None
+                if has_died and keeper:
+                    # On a full disk every try ends here, and their keepers must not pile up.
+                    keeper.kill()
+                if has_died or time.monotonic() > deadline:
                     last_lines = "\n".join(self._log.read_text(errors="replace").splitlines()[-8:])
                     raise CannotStart(f"Postgres did not start. The end of {self._log} says:\n{last_lines}")
                 time.sleep(0.05)
@@ -150,10 +154,11 @@ class Cluster:
             socket = folder / "socket" if self.socket_folder.is_relative_to(self.folder) else self.socket_folder
             settings = ["listen_addresses=", f'unix_socket_directories="{socket}"', f"port={self.PORT}", "fsync=on"]
             command: list[str | Path] = [programs / "postgres", "-D", folder / "data", f"--cluster_name={self._mark}"]
-            server = _detached([*command, *(f"--{setting}" for setting in settings)], stderr=log, **options)
+            return _detached([*command, *(f"--{setting}" for setting in settings)], stderr=log, **options)
+
+    def _launch_keeper(self) -> subprocess.Popen[bytes]:
         keeper: list[str | Path] = [sys.executable, "-m", "portal.database.keeper", self.folder]
-        _detached(keeper, cwd=Path(__file__).parents[2], stderr=subprocess.DEVNULL)
-        return server
+        return _detached(keeper, cwd=Path(__file__).parents[2], stderr=subprocess.DEVNULL)
 
     def _create(self, programs: Path) -> None:
         print(f"Making a private database in {self.folder}", file=sys.stderr)

@@ -1,0 +1,142 @@
+"""Take a backup while the portal serves."""
+
+import hashlib
+import os
+import sys
+from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path
+
+from django.conf import settings
+from django.utils import timezone
+
+from portal.upkeep import archive, tables, uploads
+from portal.upkeep.archive import Manifest
+from portal.upkeep.models import BackupAttempt
+from portal.upkeep.policy import Policy, read_policy
+from procedures.locks import wait_for_lock
+from procedures.refusals import Refused
+
+MOST_TRIES = 3
+SKIP_VARIABLE = "BAYBOOK_SKIP_BACKUP"
+
+
+class _UploadDeleted(Exception):
+    """Between the snapshot of the tables and the copying of the uploads."""
+
+
+def key_is_in_environment() -> bool:
+    return bool(os.environ.get("BAYBOOK_SECRET_KEY"))
+
+
+def key_digest() -> str:
+    return hashlib.sha256(f"backup {settings.SECRET_KEY}".encode()).hexdigest()
+
+
+def cause_of(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).strip().rstrip(".")
+
+
+def dated_name(kind: str) -> str:
+    return f"baybook-{kind}-{timezone.now():%Y%m%d-%H%M%S}.zip"
+
+
+def back_up(path: Path) -> Manifest:
+    """The file is written whole or not at all. It replaces an earlier backup, but nothing else."""
+    if path.is_relative_to(Path(settings.MEDIA_ROOT).resolve()):
+        raise Refused("backup-in-uploads", f"{path} is among the uploads, which a backup holds. Choose another folder.")
+    try:
+        if path.exists() and not archive.is_backup(path):
+            raise Refused("not-a-backup", f"{path} exists and is not a Baybook backup, so it was left alone.")
+        for _ in range(MOST_TRIES):
+            try:
+                return _write(path)
+            except _UploadDeleted:
+                continue
+    except Refused:
+        raise
+    except Exception as error:
+        # The disk, the database and the storage's own library each have their kinds of error.
+        raise Refused("backup-failed", f"No backup was written to {path}: {cause_of(error)}.") from error
+    raise Refused("backup-failed", f"No backup was written: uploads were deleted during each of {MOST_TRIES} tries.")
+
+
+def _write(path: Path) -> Manifest:
+    with archive.writing(path) as writer:
+        # A file is stored before its row is committed, so by copying files last, every row has its file.
+        manifest, needed = _copy_tables(writer)
+        missing = needed - uploads.copy_into(writer)
+        if missing and missing - uploads.names_in_rows(tables.own_link()):
+            raise _UploadDeleted
+        # Lost before now. That is no reason to keep nothing else.
+        manifest.missing_uploads = sorted(missing)
+        if not key_is_in_environment():
+            writer.add(archive.SECRET_KEY, [settings.SECRET_KEY.encode()])
+        writer.finish(manifest)
+    return manifest
+
+
+def _copy_tables(writer: archive.Writer) -> tuple[Manifest, set[str]]:
+    with tables.new_link() as link:
+        with wait_for_lock("migrate"):
+            columns = tables.begin_snapshot(link)
+        made_at, copied = timezone.now(), {}
+        for table, names in columns.items():
+            cursor = link.cursor()
+            with closing(tables.copy_out(cursor, table, names)) as rows:
+                writer.add(archive.TABLES + table, rows)
+            copied[table] = archive.Table(columns=names, rows=cursor.rowcount)
+        applied = "SELECT app, name FROM django_migrations ORDER BY id"
+        manifest = Manifest(
+            made_at=made_at,
+            baybook=version("baybook"),
+            postgres=link.info.server_version // 10_000,
+            demo=settings.DEMO,
+            migrations=link.execute(applied).fetchall() if "django_migrations" in columns else [],
+            tables=copied,
+            sequences={name: last for name, last in tables.list_sequences(link).items() if last is not None},
+            key_digest=key_digest(),
+        )
+        return manifest, uploads.names_in_rows(link)
+
+
+def attempt_backup(path: Path, kind: str) -> BackupAttempt:
+    """How it went, not yet saved: before an upgrade, its table may not be there."""
+    attempt = BackupAttempt(kind=kind, path=str(path))
+    try:
+        attempt.missing_uploads = len(back_up(path).missing_uploads)
+        attempt.size = path.stat().st_size
+    except Refused as refusal:
+        attempt.failure = str(refusal)
+    return attempt
+
+
+def back_up_to_folder(policy: Policy, kind: str) -> BackupAttempt:
+    """The oldest of its kind go, but only once the new one is whole. The caller's lock keeps others of the kind out."""
+    path, of_the_kind = policy.folder / dated_name(kind), f"baybook-{kind}-????????-??????.zip"
+    try:
+        policy.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for left_by_a_crash in policy.folder.glob(f".{of_the_kind}.*{archive.UNFINISHED}"):
+            left_by_a_crash.unlink()
+    except OSError as error:
+        failure = f"Backups cannot be kept in {policy.folder}: {cause_of(error)}."
+        return BackupAttempt(kind=kind, path=str(path), failure=failure)
+    attempt = attempt_backup(path, kind)
+    # Older backups may hold the only copy of an upload that is missing now.
+    if not attempt.failure and not attempt.missing_uploads:
+        for old in sorted(set(policy.folder.glob(of_the_kind)) - {path}, reverse=True)[policy.keep - 1 :]:
+            old.unlink()
+    return attempt
+
+
+def back_up_first(kind: str, refusal: str) -> BackupAttempt | None:
+    """Before a change to all the data, which must not go ahead without. None if told to do without."""
+    if os.environ.get(SKIP_VARIABLE) == "1":
+        return None
+    print("Backing up first...", file=sys.stderr)
+    attempt = back_up_to_folder(read_policy(), kind)
+    if attempt.failure:
+        way_on = f"Make room, or set BAYBOOK_BACKUP_FOLDER to another folder. {SKIP_VARIABLE}=1 goes on with no backup."
+        raise Refused("backup-failed", f"{refusal} {attempt.failure}\n{way_on}")
+    print(f"The data as it was is in {attempt.path}", file=sys.stderr)
+    return attempt

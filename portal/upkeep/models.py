@@ -1,0 +1,25 @@
+from django.db import models
+from django.utils import timezone
+
+
+class BackupAttempt(models.Model):
+    """Saved when it ends, so that a backup never holds itself as unfinished."""
+
+    class Kind(models.TextChoices):
+        SCHEDULED = "scheduled"
+        MANUAL = "manual", "By command"
+        UPGRADE = "before-upgrade", "Before an upgrade"
+        RESTORE = "before-restore", "Before a restore"
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    started_at = models.DateTimeField(default=timezone.now, db_index=True)
+    path = models.TextField()
+    size = models.BigIntegerField(default=0)
+    missing_uploads = models.PositiveIntegerField(default=0)
+    failure = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-started_at"]
+
+    def __str__(self) -> str:
+        return self.path

@@ -1,0 +1,39 @@
+"""Where backups go and how often, as the environment says."""
+
+import os
+import re
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+
+from portal import environment
+
+
+@dataclass(frozen=True)
+class Policy:
+    folder: Path
+    # Zero: no schedule.
+    hours: int
+    keep: int
+
+    @property
+    def interval(self) -> timedelta:
+        return timedelta(hours=self.hours)
+
+
+def read_policy() -> Policy:
+    own_folder = environment.data_folder() / "backups"
+    keep = _number("BAYBOOK_BACKUP_KEEP", default=7, least=1)
+    # The demo's backups must never push the shop's out of their folder.
+    if environment.is_demo():
+        return Policy(own_folder, 0, keep)
+    named = os.environ.get("BAYBOOK_BACKUP_FOLDER", "").strip()
+    hours = _number("BAYBOOK_BACKUP_HOURS", default=24 if named else 0, least=0)
+    return Policy(Path(named).expanduser().resolve() if named else own_folder, hours, keep)
+
+
+def _number(variable: str, *, default: int, least: int) -> int:
+    text = os.environ.get(variable, "").strip() or str(default)
+    if not re.fullmatch("[0-9]{1,4}", text) or int(text) < least:
+        raise environment.CannotStart(f'{variable} must be a whole number from {least} to 9999, not "{text}".')
+    return int(text)

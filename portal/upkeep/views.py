@@ -1,0 +1,23 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from portal.accounts.access import site_admins_only
+from portal.upkeep.models import BackupAttempt
+from portal.upkeep.policy import read_policy
+from portal.upkeep.scheduling import standing
+
+MOST_SHOWN = 30
+
+
+@require_safe
+@site_admins_only
+def backups(request: HttpRequest) -> HttpResponse:
+    policy = read_policy()
+    context = {
+        "policy": policy,
+        "standing": standing(policy),
+        "last_good": BackupAttempt.objects.filter(failure="").first(),
+        "attempts": BackupAttempt.objects.all()[:MOST_SHOWN],
+    }
+    return render(request, "upkeep/backups.html", context)
