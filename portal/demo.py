@@ -12,6 +12,7 @@ from portal.accounts.models import Role, User
 from portal.bay.actions import record_move, start_run
 from portal.bay.logs import read_log
 from portal.shop.actions import Visit, close_order, open_order
+from portal.shop.changes import Edit
 from portal.shop.models import Car, Customer, Shop, WorkOrder
 from procedures.core.moves import Answer, Conclude
 from procedures.core.tally import fault_found_at
@@ -47,7 +48,7 @@ def _play_order(invented: dict[str, Any], shop: Shop, user: User) -> None:
         procedure = Procedure.objects.for_vehicle(vehicle).get(title=invented["procedure"])
         _play_run(order, procedure, invented, user)
     if "correction" in invented:
-        close_order(order, invented["correction"], user)
+        close_order(order, Edit({"correction": invented["correction"]}), user)
 
 
 def _play_run(order: WorkOrder, procedure: Procedure, invented: dict[str, Any], user: User) -> None:

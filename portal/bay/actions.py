@@ -1,4 +1,4 @@
-"""Starting, moving, attaching and closing runs."""
+"""Starting, moving and attaching runs."""
 
 from dataclasses import asdict
 from uuid import UUID, uuid5
@@ -9,8 +9,9 @@ from portal.accounts.models import User
 from portal.bay.judging import judge_move
 from portal.bay.logs import RunLog, read_log, read_logs
 from portal.bay.models import Run, RunEvent
-from portal.shop.actions import close_order, lock_open_order
-from portal.shop.models import Car, Shop, WorkOrder
+from portal.shop.actions import edit_order, take_up
+from portal.shop.changes import Edit, lock_open_order
+from portal.shop.models import Car, Shop, Status, WorkOrder
 from procedures.core import moves
 from procedures.core.facts import facts_named
 from procedures.models import Procedure, Revision, VehicleModel
@@ -38,6 +39,7 @@ def revision_to_enter(run: Run, procedure_id: int) -> Revision:
 def start_run(order: WorkOrder, procedure_id: int, *, key: UUID, user: User) -> Run:
     """An unfinished run of the same procedure is resumed, not started again."""
     order = lock_open_order(order)
+    take_up(order, user)
     for log in read_logs(order.runs.filter(revision__procedure=procedure_id)):
         if log.walk.status != "finished":
             return log.run
@@ -97,6 +99,14 @@ def record_move(run: Run, move: moves.Move, *, key: UUID, position: int, user: U
     event.save()
     if log.run.order:
         _keep_facts(log.run.order.car_id, log, move)
+        _move_on_board(log.run.order, log, move, user)
+
+
+def _move_on_board(order: WorkOrder, log: RunLog, move: moves.Move, user: User) -> None:
+    """An outcome of waiting for parts shows on the board, until the run is reopened."""
+    conclusion = log.walk.conclusion if isinstance(move, moves.Undo) else move
+    if isinstance(conclusion, moves.Conclude) and conclusion.outcome == "waiting-for-parts":
+        edit_order(order, Edit({"status": Status.PARTS if conclusion is move else Status.WORKING}), user)
 
 
 def _keep_facts(car_id: int, log: RunLog, move: moves.Move) -> None:
@@ -140,17 +150,3 @@ def attach_run(run: Run, order: WorkOrder) -> None:
                 raise Refused("wrong-variant", f"This run and that car's record disagree about {wording}.")
             set_fact(order.car_id, visit.move.fact, {"holds": visit.move.holds, "wording": wording})
     Run.objects.filter(pk=run.pk).update(order=order)
-
-
-def loose_ends(logs: list[RunLog]) -> list[str]:
-    unfinished = [f"{log.run} is not finished" for log in logs if log.walk.status != "finished"]
-    undone = (line for index, log in enumerate(logs) for line in log.left_undone_after(logs[index + 1 :]))
-    return list(dict.fromkeys([*unfinished, *undone]))
-
-
-@transaction.atomic
-def close_with_record(order: WorkOrder, correction: str, user: User) -> None:
-    """Whatever is undone at this moment is written on the order."""
-    order = lock_open_order(order)
-    WorkOrder.objects.filter(pk=order.pk).update(left_undone=loose_ends(read_logs(order.runs.all())))
-    close_order(order, correction, user)

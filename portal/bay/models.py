@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from portal.shop import clock
 from portal.shop.models import WorkOrder
 from procedures.core import moves
 from procedures.models import Revision, VehicleModel
@@ -39,7 +40,7 @@ class Run(models.Model):
     # The vehicle whose manuals its references resolve in, even if the car's is later corrected.
     vehicle = models.ForeignKey(VehicleModel, models.PROTECT, related_name="+")
     started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    started_at = models.DateTimeField(auto_now_add=True)
+    started_at = models.DateTimeField(default=clock.now)
 
     class Meta:
         ordering = ["pk"]
@@ -68,7 +69,7 @@ class RunEvent(models.Model):
     entered = models.ForeignKey(Revision, models.PROTECT, null=True, related_name="+")
     judgement = models.JSONField(null=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    at = models.DateTimeField(auto_now_add=True)
+    at = models.DateTimeField(default=clock.now)
 
     class Meta:
         ordering = ["position"]
@@ -110,7 +111,7 @@ class Jotting(models.Model):
     # A timer's seconds, or what a counter now shows.
     number = models.PositiveIntegerField(default=0)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    at = models.DateTimeField(auto_now_add=True)
+    at = models.DateTimeField(default=clock.now)
 
     class Meta:
         ordering = ["pk"]
@@ -140,7 +141,7 @@ class Scan(models.Model):
     codes = models.JSONField(default=list)
     freeze_frame = models.JSONField(default=list)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    at = models.DateTimeField(auto_now_add=True)
+    at = models.DateTimeField(default=clock.now)
     confirmed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
 
     class Meta:

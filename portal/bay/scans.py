@@ -10,7 +10,7 @@ from django.db import transaction
 
 from portal.accounts.models import User
 from portal.bay.models import Scan
-from portal.shop.actions import lock_open_order
+from portal.shop.changes import lock_open_order
 from portal.shop.models import WorkOrder
 from procedures.codes import Code, codes_among
 from procedures.core.code_order import fix_first, order_codes

@@ -1,4 +1,7 @@
+"""An order's life: opened, edited, closed or voided."""
+
 from dataclasses import dataclass
+from datetime import date
 from uuid import UUID
 
 from django.db import transaction
@@ -6,25 +9,29 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from portal.accounts.models import Role, User
-from portal.shop.models import Car, Customer, Shop, WorkOrder
+from portal.shop import clock
+from portal.shop.cars import find_or_add_car
+from portal.shop.changes import Difference, Edit, apply_edit, lock_for_change, log_changes
+from portal.shop.changes import lock_open_order as lock_open_order
+from portal.shop.models import Car, Clocking, Recount, Shop, Status, WorkOrder
+from portal.shop.models.orders import OPEN_STATUSES
+from portal.shop.money import add_up
+from portal.shop.odometers import check_odometer
 from procedures.locks import lock_until_commit
 from procedures.refusals import Refused
 
 
-class CarOnFile(Refused):
-    def __init__(self, car: Car) -> None:
-        super().__init__("car-on-file", f"That VIN is on file already, as {car.owner}'s {car}.")
-        self.car = car
-
-
 @dataclass(frozen=True)
 class Visit:
-    """Why a car has come in. `key` comes from the form."""
+    """Why a car has come in. `key` comes from the form, and `opened_on` only for a visit on an earlier day."""
 
     key: UUID
     shop: Shop
     odometer: int
     concern: str
+    technician: User | None = None
+    odometer_reason: str = ""
+    opened_on: date | None = None
 
 
 def setup_token() -> str | None:
@@ -42,6 +49,10 @@ def set_up_site(shop: Shop, admin: User) -> None:
     shop.save()
 
 
+def today_at(shop: Shop) -> date:
+    return timezone.localdate(clock.now(), shop.zone)
+
+
 @transaction.atomic
 def open_order(car: Car, visit: Visit, user: User) -> WorkOrder:
     """`car` and its owner may be unsaved; they are then matched with those on file, or added."""
@@ -49,78 +60,80 @@ def open_order(car: Car, visit: Visit, user: User) -> WorkOrder:
     lock_until_commit(f"open order {visit.key}")
     if repeated := WorkOrder.objects.filter(key=visit.key).first():
         return repeated
-    car = car if car.pk else _find_or_add_car(car)
-    return WorkOrder.objects.create(
-        key=visit.key,
-        shop=visit.shop,
-        car=car,
-        customer=car.owner,
-        odometer=visit.odometer,
-        distance_unit=car.distance_unit,
-        concern=visit.concern,
-        opened_by=user,
-    )
-
-
-def _find_or_add_car(car: Car) -> Car:
-    lock_until_commit("change cars")
-    name, phone = car.owner.name, car.owner.phone
-    known = _holder_of_vin(car)
-    if known and (known.owner.name.casefold() != name.casefold() or _are_different_vehicles(known, car)):
-        raise CarOnFile(known)
-    if not known and car.plate:
-        same_plate = Car.objects.filter(plate=car.plate, owner__name__iexact=name, vehicle=car.vehicle)
-        if car.vehicle is None:
-            same_plate = same_plate.filter(description__iexact=car.description)
-        known = (same_plate.filter(vin="") if car.vin else same_plate).first()
-    if known:
-        _bring_up_to_date(known, car)
-        return known
-    # A name alone is not enough to call two customers the same person.
-    regular = Customer.objects.filter(name__iexact=name, phone=phone).first() if phone else None
-    car.owner = regular or Customer.objects.create(name=name, phone=phone)
-    car.save()
-    return car
-
-
-def _are_different_vehicles(one: Car, other: Car) -> bool:
-    """Taking either on trust could open the wrong manual."""
-    return bool(one.vehicle and other.vehicle and one.vehicle != other.vehicle)
-
-
-def _bring_up_to_date(known: Car, typed: Car) -> None:
-    known.vin, known.vehicle = known.vin or typed.vin, known.vehicle or typed.vehicle
-    known.plate, known.owner.phone = typed.plate or known.plate, typed.owner.phone or known.owner.phone
-    # The reading was typed in the unit that the form showed.
-    known.distance_unit = typed.distance_unit
-    known.owner.save()
-    known.save()
-
-
-def _holder_of_vin(car: Car) -> Car | None:
-    return Car.objects.filter(vin=car.vin).exclude(pk=car.pk).first() if car.vin else None
-
-
-@transaction.atomic
-def correct_car(car: Car) -> None:
-    lock_until_commit("change cars")
-    if other := _holder_of_vin(car):
-        raise CarOnFile(other)
-    car.owner.save()
-    car.save()
-
-
-def lock_open_order(order: WorkOrder) -> WorkOrder:
-    """Until the transaction ends, nobody can close the order."""
-    order = WorkOrder.objects.select_for_update(no_key=True).get(pk=order.pk)
-    if not order.is_open:
-        raise Refused("order-closed", f"{order} is closed, so nothing more can be recorded on it.")
+    car, shop = car if car.pk else find_or_add_car(car), visit.shop
+    order = WorkOrder(**vars(visit), car=car, customer=car.owner, distance_unit=car.distance_unit, opened_by=user)
+    order.opened_on = visit.opened_on or today_at(shop)
+    order.currency, order.tax_percent, order.taxes_labour = shop.currency, shop.tax_percent, shop.taxes_labour
+    _check_dates(order)
+    check_odometer(order)
+    order.save()
     return order
 
 
+def _check_dates(order: WorkOrder) -> None:
+    if max(order.opened_on, order.closed_on or order.opened_on) > today_at(order.shop):
+        raise Refused("bad-date", "That date is still to come.")
+    if order.closed_on and order.closed_on < order.opened_on:
+        raise Refused("bad-date", "A car cannot leave before it came in.")
+
+
 @transaction.atomic
-def close_order(order: WorkOrder, correction: str, user: User) -> None:
-    order = lock_open_order(order)
-    order.correction, order.closed_by, order.closed_at = correction, user, timezone.now()
-    order.closed_on = timezone.localdate(order.closed_at, order.shop.zone)
+def edit_order(order: WorkOrder, edit: Edit, user: User, reason: str = "") -> WorkOrder:
+    order = lock_for_change(order, user, reason)
+    if "status" in edit.wanted and not (order.is_open and edit.wanted["status"] in OPEN_STATUSES):
+        raise Refused("bad-status", "Only an open order has a status to set. Closing and voiding are done apart.")
+    log_changes(order, _edited(order, edit), user, reason)
     order.save()
+    return order
+
+
+def _edited(order: WorkOrder, edit: Edit) -> list[Difference]:
+    readings, excuse = (order.odometer, order.odometer_out, order.distance_unit), order.odometer_reason
+    dates = (order.opened_on, order.closed_on)
+    differences = apply_edit(order, edit)
+    if dates != (order.opened_on, order.closed_on):
+        _check_dates(order)
+    if readings != (order.odometer, order.odometer_out, order.distance_unit):
+        if order.odometer_reason == excuse and readings[0] != order.odometer:
+            # What excused the old reading says nothing for the new.
+            differences += apply_edit(order, Edit({"odometer_reason": ""}))
+        check_odometer(order)
+    add_up(order, order.lines.all())
+    return differences
+
+
+def take_up(order: WorkOrder, user: User) -> None:
+    """Whoever starts work on an order that nobody has started moves it on the board. Lock it first."""
+    status = Status.WORKING if order.status == Status.WAITING else order.status
+    technician = order.technician or (user if user.has_perm("runs.write") else None)
+    if differences := apply_edit(order, Edit({"status": status, "technician": technician})):
+        log_changes(order, differences, user)
+        order.save(update_fields=["status", "technician"])
+
+
+@transaction.atomic
+def close_order(order: WorkOrder, edit: Edit, user: User) -> WorkOrder:
+    """`edit` holds the last words on the order, and may set an earlier `closed_on`."""
+    order = lock_open_order(order)
+    log_changes(order, _edited(order, edit), user)
+    return _end(order, Status.CLOSED, user)
+
+
+@transaction.atomic
+def void_order(order: WorkOrder, user: User, reason: str) -> WorkOrder:
+    order = lock_for_change(order, user, reason)
+    if not reason.strip():
+        raise Refused("needs-reason", "Give a reason for voiding the order.")
+    return order if order.status == Status.VOID else _end(order, Status.VOID, user, reason)
+
+
+def _end(order: WorkOrder, status: Status, user: User, reason: str = "") -> WorkOrder:
+    log_changes(order, apply_edit(order, Edit({"status": status})), user, reason)
+    if order.is_open:
+        for running in order.clockings.filter(minutes=None):
+            Clocking.objects.filter(pk=running.pk, minutes=None).update(minutes=running.minutes_so_far)
+        order.closed_by, order.closed_at = user, clock.now()
+        order.closed_on = order.closed_on or max(today_at(order.shop), order.opened_on)
+        Recount.objects.create(order=order)
+    order.save()
+    return order

@@ -1,22 +1,57 @@
-"""Find cars from whatever the person at the counter has to hand."""
+"""Find cars, customers and orders from whatever the person at the counter has to hand."""
 
 import re
 
-from django.db.models import Q, QuerySet, Value
-from django.db.models.functions import Replace
+from django.db import connection
+from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
 
-from portal.shop.models import Car
+from portal.shop.models import Car, Customer, WorkOrder
 
 MOST_WORDS = 8
+SHORTEST_SOUGHT = 3
+# A number, or the address in a printed order's QR code, which a hand scanner types.
+_ORDER_NUMBER = re.compile(r"(?:(?:work )?order|ro|wo)? ?#? ?([1-9]\d{0,11})|https?://\S+/orders/(\d{1,12})/?", re.I)
+# A union, because Postgres cannot use an index for an OR across tables.
+_CARS_WITH_A_WORD = """(
+    SELECT id FROM shop_car WHERE lookup LIKE upper(%s)
+    UNION SELECT id FROM shop_car WHERE owner_id IN (SELECT id FROM shop_customer WHERE lookup LIKE upper(%s))
+    UNION SELECT id FROM shop_car WHERE vehicle_id IN (
+        SELECT id FROM procedures_vehiclemodel WHERE translate(concat(year, make, model), ' ().+-', '') ILIKE %s
+    )
+)"""
+
+
+def _bare_words(text: str) -> list[str]:
+    """Without the marks that the `lookup` columns leave out."""
+    return list(filter(None, re.sub(r"[().+-]", "", text[:200]).split()))[:MOST_WORDS]
+
+
+def _car_ids(words: list[str]) -> RawSQL:
+    patterns = [f"%{connection.ops.prep_for_like_query(word)}%" for word in words]
+    return RawSQL(" INTERSECT ".join([_CARS_WITH_A_WORD] * len(words)), [one for one in patterns for _ in range(3)])
 
 
 def find_cars(text: str) -> QuerySet[Car]:
-    """Every word must be in the plate, VIN, owner, phone or model. Spaces and dashes in a plate do not count."""
-    cars = Car.objects.select_related("owner", "vehicle").order_by("-pk")
-    cars = cars.alias(bare_plate=Replace(Replace("plate", Value(" ")), Value("-")))
-    for word in text[:200].split()[:MOST_WORDS]:
-        fields = ("vin", "owner__name", "owner__phone", "description", "vehicle__make", "vehicle__model")
-        matches = Q(*((f"{field}__icontains", word) for field in fields), _connector=Q.OR)
-        matches |= Q(bare_plate__icontains=word.replace("-", "") or word)
-        cars = cars.filter(matches | Q(vehicle__year=word) if re.fullmatch(r"[12]\d{3}", word) else matches)
-    return cars
+    """Every word must be in the plate, VIN, model, or the owner's name, phone or email."""
+    cars, words = Car.objects.select_related("owner", "vehicle").order_by("-pk"), _bare_words(text)
+    return cars.filter(pk__in=_car_ids(words)) if words else cars.none() if text.strip() else cars
+
+
+def find_customers(text: str) -> QuerySet[Customer]:
+    return Customer.objects.filter(*(Q(lookup__contains=word.upper()) for word in _bare_words(text))).order_by("-pk")
+
+
+def order_number_in(text: str) -> int | None:
+    named = _ORDER_NUMBER.fullmatch(text.strip())
+    return int(named[1] or named[2]) if named else None
+
+
+def find_orders(text: str) -> QuerySet[WorkOrder]:
+    """The order with that number, here or in the old system; or else open ones, by their car or concern."""
+    orders, words = WorkOrder.objects.select_related("car__vehicle", "customer"), _bare_words(text)
+    if number := order_number_in(text):
+        return orders.filter(Q(pk=number) | Q(old_number=str(number)))
+    if len(text) < SHORTEST_SOUGHT or not words:
+        return orders.none()
+    return orders.filter(Q(car__in=_car_ids(words)) | Q(concern__icontains=text), closed_at=None).order_by("-pk")

@@ -40,7 +40,7 @@ def unescape_formula(text: str) -> str:
 def _lines(rows: Iterable[Sequence[object]], zone: tzinfo) -> Iterator[str]:
     # Without this mark, Excel reads UTF-8 as the local code page.
     yield "\ufeff"
-    for chunk in in_chunks(rows, 500):
+    for chunk in in_chunks(rows):
         text = io.StringIO()
         # Text is always quoted, so that a spreadsheet that splits at semicolons cannot find a formula inside it.
         csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows([_cell(one, zone) for one in row] for row in chunk)

@@ -7,8 +7,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from portal.accounts.access import order_writers_only
 from portal.shop.context import order_in_hand, shop_in_use
+from portal.shop.lines import add_kit_parts, remove_line
 from portal.shop.models import WorkOrder
-from portal.shop.parts import add_parts, remove_part
 from portal.shop.tools import tools_at
 from procedures.access import signed_in
 from procedures.core.document import Document
@@ -50,7 +50,7 @@ def add_kit(request: HttpRequest, order_id: int, procedure_id: int) -> HttpRespo
     vehicle = get_object_or_404(VehicleModel, pk=order.car.vehicle_id or 0)
     procedure = get_object_or_404(Procedure.objects.for_vehicle(vehicle), pk=procedure_id)
     try:
-        add_parts(order, gather_kit(procedure, vehicle).part_names, signed_in(request))
+        add_kit_parts(order, gather_kit(procedure, vehicle).part_names, signed_in(request))
         messages.success(request, f"The parts for {procedure} are on this order.")
     except Refused as refusal:
         messages.error(request, str(refusal))
@@ -62,7 +62,7 @@ def add_kit(request: HttpRequest, order_id: int, procedure_id: int) -> HttpRespo
 def drop_part(request: HttpRequest, order_id: int, line_id: int) -> HttpResponse:
     order = get_object_or_404(WorkOrder, pk=order_id)
     try:
-        remove_part(order, line_id)
+        remove_line(get_object_or_404(order.lines, pk=line_id), signed_in(request))
     except Refused as refusal:
         messages.error(request, str(refusal))
     return redirect(order)

@@ -9,11 +9,13 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from portal.accounts.access import order_writers_only, run_writers_only
-from portal.bay.actions import close_with_record, loose_ends, start_run
+from portal.bay.actions import start_run
+from portal.bay.closing import close_with_record, loose_ends
 from portal.bay.forms import CloseForm, StartForm, cleaned
 from portal.bay.logs import read_logs
 from portal.bay.scans import codes_to_fix
 from portal.bay.suggestions import matching_procedures
+from portal.shop.changes import Edit
 from portal.shop.context import take_in_hand
 from portal.shop.models import WorkOrder
 from procedures.access import is_htmx, signed_in
@@ -54,7 +56,7 @@ def order(request: HttpRequest, order_id: int) -> HttpResponse:
         "logs": read_logs(order.runs.all()),
         "scans": scans,
         "codes": codes_to_fix(order, scans),
-        "parts": order.parts.select_related("job"),
+        "parts": order.lines.select_related("job"),
         "earlier": order.car.orders.filter(pk__lt=order.pk)[:MOST_EARLIER],
     }
     return render(request, "bay/order.html", context)
@@ -97,7 +99,7 @@ def close(request: HttpRequest, order_id: int) -> HttpResponse:
     if form.is_valid():
         correction = form.cleaned_data["correction"]
         try:
-            close_with_record(order, correction, signed_in(request))
+            close_with_record(order, Edit({"correction": correction}), signed_in(request))
         except Refused as refusal:
             order.refresh_from_db()
             # The same words again are a double tap. Other words must not be lost without a sound.

@@ -6,7 +6,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from portal.accounts.access import order_writers_only
-from portal.shop.actions import CarOnFile, correct_car, open_order
+from portal.shop.actions import open_order
+from portal.shop.cars import CarOnFile
+from portal.shop.cars import edit_car as correct_car
+from portal.shop.changes import Edit
 from portal.shop.context import shop_in_use
 from portal.shop.finding import find_cars
 from portal.shop.forms import CarForm, VisitForm
@@ -60,7 +63,11 @@ def edit_car(request: HttpRequest, car_id: int) -> HttpResponse:
     form = CarForm(posted(request), car)
     if form.is_valid():
         try:
-            correct_car(form.filled_car())
+            correct_car(
+                car,
+                Edit({k: v for k, v in form.cleaned_data.items() if k not in ("customer", "phone")}),
+                signed_in(request),
+            )
         except CarOnFile as refusal:
             form.add_error("vin", str(refusal))
         else:

@@ -89,7 +89,11 @@ def test_a_kits_parts_go_onto_the_order_once_through_any_kit(technician):
     order = order_for("volt")
     for title in ("Water Pump Replacement", "Water Pump Replacement", "Water Pump Belt Replacement"):
         technician.post(f"/orders/{order.pk}/kits/{titled('volt', title).pk}/")
-    assert [part.name for part in order.parts.all()] == ["Water pump gasket", "Water pump bolts", "Water pump belt"]
+    assert [part.description for part in order.lines.all()] == [
+        "Water pump gasket",
+        "Water pump bolts",
+        "Water pump belt",
+    ]
 
 
 def test_the_fan_relay_tree_asks_about_keyless_once(technician):

@@ -135,7 +135,7 @@ def test_a_car_cannot_be_corrected_to_another_cars_vin(technician, form):
 
 def test_an_order_closes_on_the_shops_own_date(manager, monkeypatch):
     build.shop(time_zone="America/Chicago")
+    monkeypatch.setattr("portal.shop.clock.timezone.now", lambda: datetime(2020, 3, 1, 2, tzinfo=UTC))
     order = build.order()
-    monkeypatch.setattr("portal.shop.actions.timezone.now", lambda: datetime(2020, 3, 1, 2, tzinfo=UTC))
     manager.post(f"/orders/{order.pk}/close/")
     assert WorkOrder.objects.get().closed_on == date(2020, 2, 29)

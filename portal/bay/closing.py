@@ -1,0 +1,34 @@
+"""Closing an order together with what its runs left open."""
+
+from django.db import transaction
+
+from portal.accounts.models import User
+from portal.bay.logs import RunLog, read_logs
+from portal.shop.actions import close_order
+from portal.shop.changes import Edit, lock_open_order
+from portal.shop.lines import add_lines
+from portal.shop.models import Line, WorkOrder
+from procedures.core import tally
+
+
+def loose_ends(logs: list[RunLog]) -> list[str]:
+    unfinished = [f"{log.run} is not finished" for log in logs if log.walk.status != "finished"]
+    undone = (line for index, log in enumerate(logs) for line in log.left_undone_after(logs[index + 1 :]))
+    return list(dict.fromkeys([*unfinished, *undone]))
+
+
+@transaction.atomic
+def close_with_record(order: WorkOrder, edit: Edit, user: User) -> WorkOrder:
+    """Whatever is undone at this moment is written on the order."""
+    order = lock_open_order(order)
+    logs = read_logs(order.runs.all())
+    WorkOrder.objects.filter(pk=order.pk).update(left_undone=loose_ends(logs))
+    declined = [log for log in logs if log.walk.conclusion and log.walk.conclusion.outcome == "declined"]
+    # So that it comes up at the next visit, even if nobody wrote an estimate for it.
+    if declined and not order.lines.filter(is_declined=True).exists():
+        add_lines(order, [_as_declined_work(log) for log in declined], user)
+    return close_order(order, edit, user)
+
+
+def _as_declined_work(log: RunLog) -> Line:
+    return Line(kind=Line.Kind.LABOUR, description="; ".join(tally.repairs(log.walk)) or str(log.run), is_declined=True)

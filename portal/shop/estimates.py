@@ -1,0 +1,40 @@
+"""What the customer has agreed to pay."""
+
+from decimal import Decimal
+
+from django.db import transaction
+from django.db.models import OuterRef, QuerySet, Subquery
+
+from portal.accounts.models import User
+from portal.shop import clock
+from portal.shop.changes import Edit, apply_edit, lock_open_order, log_changes
+from portal.shop.lines import describe
+from portal.shop.models import Authorisation, Status, WorkOrder
+from procedures.refusals import Refused
+
+
+@transaction.atomic
+def authorise(order: WorkOrder, authorisation: Authorisation, user: User) -> None:
+    order = lock_open_order(order)
+    if Authorisation.objects.filter(key=authorisation.key).exists():
+        return
+    if authorisation.at > clock.now():
+        raise Refused("bad-date", "That time is still to come.")
+    authorisation.order, authorisation.recorded_by = order, user
+    authorisation.estimate = [describe(line) for line in order.lines.all()]
+    authorisation.save()
+    if order.status == Status.APPROVAL and authorisation.amount >= order.total:
+        log_changes(order, apply_edit(order, Edit({"status": Status.WORKING})), user)
+        order.save(update_fields=["status"])
+
+
+def with_limits(orders: QuerySet[WorkOrder]) -> QuerySet[WorkOrder]:
+    """Each with `authorised`: the amount that was last agreed, or None."""
+    latest = Authorisation.objects.filter(order=OuterRef("pk")).order_by("-pk")
+    return orders.annotate(authorised=Subquery(latest.values("amount")[:1]))
+
+
+def overrun(order: WorkOrder) -> Decimal | None:
+    """How far the total is above what was agreed. The order comes from `with_limits`."""
+    limit: Decimal | None = order.authorised  # type: ignore[attr-defined]
+    return order.total - limit if limit is not None and order.total > limit else None

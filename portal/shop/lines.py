@@ -1,0 +1,96 @@
+"""Labour and parts on an order, and the work that a customer declined."""
+
+from uuid import uuid5
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from portal.accounts.models import User
+from portal.shop.changes import Difference, Edit, apply_edit, lock_for_change, lock_open_order, log_changes
+from portal.shop.models import Car, FollowUp, Line, Status, WorkOrder
+from portal.shop.money import add_up, plain_number
+from procedures.models import Procedure
+from procedures.refusals import Refused
+
+MOST_LINES = 500
+LARGEST_TOTAL = 10**11
+
+
+def describe(line: Line) -> str:
+    price = "not priced" if line.price is None else f"at {line.price:.2f}"
+    details = [line.description, line.part_number, line.condition, f"{plain_number(line.quantity)} {price}"]
+    return ", ".join(filter(None, [*details, "declined" if line.is_declined else ""]))
+
+
+@transaction.atomic
+def add_lines(order: WorkOrder, lines: list[Line], user: User, reason: str = "") -> None:
+    """A line whose key is known already is left out, so a double tap adds one."""
+    order = lock_for_change(order, user, reason)
+    known = set(Line.objects.filter(key__in=[line.key for line in lines]).values_list("key", flat=True))
+    lines = list({line.key: line for line in lines if line.key not in known}.values())
+    if order.lines.count() + len(lines) > MOST_LINES:
+        raise Refused("too-long", f"An order holds at most {MOST_LINES} lines.")
+    for line in lines:
+        line.order, line.added_by = order, user
+    log_changes(order, [Difference("Line added", after=describe(line)) for line in lines], user, reason)
+    if Line.objects.bulk_create(lines):
+        save_totals(order)
+
+
+def add_kit_parts(order: WorkOrder, parts: list[tuple[str, Procedure]], user: User) -> None:
+    """Each is a name and its job. Adding a job's parts again, through any kit, adds only those that are not there."""
+    new = {"kind": Line.Kind.PART, "condition": Line.Condition.NEW}
+    lines = [Line(key=uuid5(order.key, f"{job.pk} {name}"), description=name, job=job, **new) for name, job in parts]
+    add_lines(order, lines, user)
+
+
+@transaction.atomic
+def edit_line(line: Line, edit: Edit, user: User, reason: str = "") -> None:
+    order = lock_for_change(line.order, user, reason)
+    present = order.lines.filter(pk=line.pk).first()
+    if present is None:
+        raise Refused("stale", "Nothing was saved: someone else has removed this line.")
+    before = describe(present)
+    if apply_edit(present, edit):
+        log_changes(order, [Difference("Line changed", before, describe(present))], user, reason)
+        present.save()
+        save_totals(order)
+
+
+@transaction.atomic
+def remove_line(line: Line, user: User, reason: str = "") -> None:
+    order = lock_for_change(line.order, user, reason)
+    if present := order.lines.filter(pk=line.pk).first():
+        log_changes(order, [Difference("Line removed", describe(present))], user, reason)
+        present.delete()
+        save_totals(order)
+
+
+def save_totals(order: WorkOrder) -> None:
+    add_up(order, order.lines.all())
+    if abs(order.total) >= LARGEST_TOTAL:
+        raise Refused("too-large", "That makes a total too large to be right.")
+    order.save(update_fields=["subtotal", "tax"])
+
+
+def declined_before(car: Car) -> QuerySet[Line]:
+    """From the car's closed orders, until a later order takes it up or finds it no longer needed."""
+    lines = Line.objects.filter(order__car=car, order__status=Status.CLOSED, is_declined=True)
+    return lines.filter(Q(follow_up=None) | Q(follow_up__order__status=Status.VOID)).select_related("order__shop")
+
+
+@transaction.atomic
+def follow_up(order: WorkOrder, line_id: int, user: User, *, is_wanted: bool) -> None:
+    order = lock_open_order(order)
+    declined = declined_before(order.car).filter(pk=line_id).first()
+    if declined is None:
+        return
+    copy = None
+    if is_wanted:
+        names = ("kind", "description", "part_number", "condition", "quantity", "job_id")
+        copy = Line(**{name: getattr(declined, name) for name in names})
+        copy.price = declined.price if declined.order.currency == order.currency else None
+        add_lines(order, [copy], user)
+    else:
+        log_changes(order, [Difference("Declined work no longer needed", describe(declined))], user)
+    FollowUp.objects.update_or_create(line=declined, defaults={"order": order, "taken_up_as": copy})

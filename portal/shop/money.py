@@ -1,0 +1,27 @@
+"""An order's sums. Each line, and then the tax on them all, is rounded half up, once."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+from babel.numbers import format_currency
+
+from portal.shop.models import Line, WorkOrder
+from portal.shop.models.work import to_cents
+
+
+def add_up(order: WorkOrder, lines: Iterable[Line]) -> None:
+    """Sets the subtotal and the tax. Does not save."""
+    amounts = [(line.kind, line.amount or Decimal(0)) for line in lines if not line.is_declined]
+    taxed = (amount for kind, amount in amounts if order.taxes_labour or kind != Line.Kind.LABOUR)
+    order.subtotal = to_cents(sum((amount for _, amount in amounts), Decimal(0)))
+    order.tax = to_cents(sum(taxed, Decimal(0)) * order.tax_percent / 100)
+
+
+def show_money(amount: Decimal, currency: str, decimal_mark: str = ".") -> str:
+    locale = "en_US" if decimal_mark == "." else "de_DE"
+    return format_currency(amount, currency, locale=locale, currency_digits=False)
+
+
+def plain_number(number: Decimal) -> str:
+    """1.500 as 1.5, and 100 never as 1E+2."""
+    return f"{number.normalize():f}"
