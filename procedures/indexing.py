@@ -11,7 +11,7 @@ from procedures.core.references import references, without_brackets
 from procedures.core.torques import blocks_to_quote
 from procedures.models import CodeUse, Procedure, Reference, SearchEntry, Spec, Tool, ToolUse, Word
 from procedures.models.catalogue import tool_key
-from procedures.search.entries import count_words, entries_for
+from procedures.search.entries import after_indexing, entries_for
 
 
 def reindex(procedures: Sequence[Procedure]) -> None:
@@ -26,7 +26,7 @@ def reindex(procedures: Sequence[Procedure]) -> None:
     Reference.objects.bulk_create(row for procedure, document in live for row in _references(procedure, document))
     entries = [entry for procedure, document in live for entry in entries_for(procedure, document, tools)]
     SearchEntry.objects.bulk_create(entries, batch_size=1000)
-    count_words(entries)
+    after_indexing(entries)
 
 
 @transaction.atomic

@@ -1,16 +1,18 @@
 """Which of a car's procedures fit a symptom."""
 
 from procedures.core.codes import find_codes
-from procedures.models import Procedure, SearchEntry, VehicleModel
+from procedures.models import Procedure, VehicleModel
+from procedures.search.candidates import pages_headed_by
 from procedures.search.query import MOST_WORDS, Wanted, interpret
-from procedures.search.ranking import best_entries
-from procedures.search.terms import stem, terms, words
+from procedures.search.scope import scope_of
+from procedures.search.terms import stem, words
 
 # Words that any concern may hold, and that say nothing about which tree fits.
 _IDLE_WORDS = set(map(stem, words("no on at it as when with from says customer car vehicle check code")))
 # These say how a thing fails, and not which thing: a radio that does not work is no reason to offer the fan.
 _VAGUE_WORDS = set(map(stem, words("not does will inoperative work run come go goes stay turn off always all time")))
 LONGEST_CONCERN = 3 * MOST_WORDS
+MOST_PAGES_A_WORD = 100
 _CODE, _DIAGNOSIS, _OTHER_HEADINGS, _WORTH_OFFERING = 4, 1.2, 0.3, 0.4
 
 
@@ -22,35 +24,32 @@ def matching_procedures(vehicle: VehicleModel, symptom: str) -> list[Procedure]:
     telling = [one for one in wanted if not _is_only(one, _IDLE_WORDS | _VAGUE_WORDS)] or wanted
     if not wanted:
         return []
-    entries = SearchEntry.objects.filter(manual__in=vehicle.manuals.all(), kind=SearchEntry.Kind.PROCEDURE)
-    candidates = best_entries(entries.exclude(procedure__kind=Procedure.Kind.PAGE), [[one] for one in telling])
-    headings = {entry.procedure: terms(entry.headings) for entry in candidates}
+    pages = pages_headed_by(telling, scope_of([vehicle]), MOST_PAGES_A_WORD)
+    terms_of = {page.procedure_id: page.heading_terms for page in pages}
+    with_steps = Procedure.objects.filter(pk__in=terms_of).exclude(kind=Procedure.Kind.PAGE)
+    headings = {procedure: terms_of[procedure.pk] for procedure in with_steps}
     worths = [_worth(one, sum(bool(one.weight_in(found)) for found in headings.values())) for one in wanted]
     scores = {
-        entry.procedure: _score(entry, wanted, worths)
-        for entry in candidates
-        if any(one.weight_in(headings[entry.procedure]) for one in telling)
+        procedure: _score(found, wanted, worths) * (_DIAGNOSIS if procedure.kind == Procedure.Kind.DIAGNOSIS else 1)
+        for procedure, found in headings.items()
     }
     best = max(scores.values(), default=0)
     return [found for found in sorted(scores, key=lambda one: -scores[one]) if scores[found] > _WORTH_OFFERING * best]
 
 
 def _is_only(wanted: Wanted, stems: set[str]) -> bool:
-    return any(set(phrase) <= stems for phrase, weight in wanted.phrases.items() if weight == 1)
+    return stems.issuperset(wanted.term.strip("+").split("+"))
 
 
 def _worth(wanted: Wanted, sharing: int) -> float:
     """A word that most of the trees share, such as "fan", counts for less than one that few have."""
-    is_code = any(find_codes(" ".join(phrase)) for phrase in wanted.phrases)
-    return _CODE if is_code else float(max(sharing, 1) ** -0.5)
+    return _CODE if any(map(find_codes, wanted.weights)) else float(max(sharing, 1) ** -0.5)
 
 
-def _score(entry: SearchEntry, wanted: list[Wanted], worths: list[float]) -> float:
+def _score(heading_terms: str, wanted: list[Wanted], worths: list[float]) -> float:
     """Words that meet in one title or symptom count for more than words scattered over several."""
 
-    def fit(text: str) -> float:
-        found = terms(text)
+    def fit(found: str) -> float:
         return sum(worth * one.weight_in(found) for one, worth in zip(wanted, worths, strict=True))
 
-    score = max(map(fit, entry.headings.splitlines())) + _OTHER_HEADINGS * fit(entry.headings)
-    return score * (_DIAGNOSIS if entry.procedure.kind == Procedure.Kind.DIAGNOSIS else 1)
+    return max(map(fit, heading_terms.split("\n"))) + _OTHER_HEADINGS * fit(heading_terms)

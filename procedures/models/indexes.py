@@ -70,20 +70,28 @@ class SearchEntry(models.Model):
         TOOL = "tool"
 
     procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="search_entries")
-    # Repeats the procedure's, so that a search narrows to one vehicle before it reads any words.
+    # Repeats the procedure's, so that a search needs no join.
     manual = models.ForeignKey(Manual, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=10, choices=Kind)
     step = models.TextField(blank=True)
     title = models.TextField()
     # What the entry is about: its title, and for a procedure its codes and symptoms. One a line.
     headings = models.TextField()
+    # One sentence a line.
     text = models.TextField(blank=True)
+    # The two above as search terms, line for line, so that ranking stems nothing.
+    heading_terms = models.TextField(default="")
+    text_terms = models.TextField(default="")
+    # Those of the page's title or, for a tool, of its number.
+    context_terms = models.TextField(default="")
     passes = models.JSONField(default=list)
     tool = models.ForeignKey(Tool, models.CASCADE, null=True, related_name="+")
+    # Holds `procedures.search.keys`, and no positions.
     vector = SearchVectorField()
 
     class Meta:
-        indexes = [GinIndex(fields=["vector"], name="search_entry_words")]
+        # Every search reads the whole list of keys that are not filed yet, so an import must keep it short (in kB).
+        indexes = [GinIndex(fields=["vector"], name="search_entry_words", gin_pending_list_limit=256)]
 
     def __str__(self) -> str:
         return self.title

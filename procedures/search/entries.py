@@ -1,5 +1,6 @@
 """The rows that make a procedure findable: one for the page, and one for each step, spec and tool."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -10,29 +11,37 @@ from procedures.core.document import Document
 from procedures.core.plain import block_text, branch_text, opening_sentence, step_text
 from procedures.core.references import without_brackets
 from procedures.core.torques import blocks_to_quote
-from procedures.models import Procedure, SearchEntry, Tool, Word
+from procedures.models import Procedure, SearchEntry, Tool
 from procedures.models.catalogue import tool_key
-from procedures.search.terms import all_spellings, terms
+from procedures.search.keys import Place, keys
+from procedures.search.synonyms import term_line, word_count
+from procedures.search.terms import all_spellings
 
-# Postgres's own limits on a search vector: the last position, and how many one word may have.
-_LAST_POSITION, _MOST_POSITIONS = 16_383, 20
+# Keeps an entry's keys under the megabyte that Postgres allows a tsvector.
 LONGEST_TEXT = 60_000
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.?]) (?=[A-Z])|\n")
 Kind = SearchEntry.Kind
 
 
 def entries_for(procedure: Procedure, document: Document, tools: dict[str, Tool]) -> Iterator[SearchEntry]:
-    def entry(kind: str, title: str, headings: Sequence[str], text: str, **more: object) -> SearchEntry:
-        about = "\n".join(headings)[:LONGEST_TEXT]
-        context = document.system if kind == Kind.PROCEDURE else "" if kind == Kind.TOOL else document.title
-        vector = _vector({"A": about, "B": context, "D": text})
-        row = {"kind": kind, "title": title, "headings": about, "text": text, "vector": vector, **more}
-        return SearchEntry(procedure=procedure, manual_id=procedure.manual_id, **row)
+    title_terms = term_line(document.title)
 
-    prose = "\n".join(line for one in document.sections for line in (one.title, *map(block_text, one.blocks)) if line)
+    def entry(kind: str, title: str, headings: Sequence[str], text: str = "", **more: object) -> SearchEntry:
+        made = SearchEntry(procedure=procedure, manual_id=procedure.manual_id, kind=kind, title=title, **more)
+        made.headings = "\n".join(headings)[:LONGEST_TEXT]
+        made.heading_terms = "\n".join(map(term_line, made.headings.split("\n")))
+        made.text = _sentences(text, title)
+        made.text_terms = "\n".join(map(term_line, made.text.split("\n")))
+        made.context_terms = term_line(made.tool.number) if made.tool else title_terms
+        made.vector = " ".join(_page_keys(made, document) if kind == Kind.PROCEDURE else _part_keys(made))
+        return made
+
+    lines = (line for section in document.sections for line in (section.title, *map(block_text, section.blocks)))
+    prose = "\n".join(filter(None, [*document.symptoms, *lines]))
     codes = [*document.codes, *(block.code for _, block in document.blocks() if isinstance(block, parts.Descriptor))]
     numbers = [block.number for _, block in document.blocks() if isinstance(block, parts.Tool) and block.number]
+    headings = [document.title, *dict.fromkeys([*codes, *numbers]), *document.symptoms]
     for start in range(0, len(prose) or 1, LONGEST_TEXT):
-        headings = [document.title, *dict.fromkeys([*codes, *numbers]), *document.symptoms]
         yield entry(Kind.PROCEDURE, document.title, headings, prose[start : start + LONGEST_TEXT])
     for key, placed in document.steps.items():
         step = placed.step
@@ -43,36 +52,58 @@ def entries_for(procedure: Procedure, document: Document, tools: dict[str, Tool]
         key = within.key if within else ""
         if isinstance(block, parts.Torque):
             name = block.fastener or "Fastener not named"
-            yield entry(Kind.TORQUE, name, [f"{block.fastener} torque"], "", step=key, passes=list(block.passes))
+            yield entry(Kind.TORQUE, name, [f"{block.fastener} torque"], step=key, passes=list(block.passes))
         elif isinstance(block, parts.Supply) and block.kind in Kind.values:
-            yield entry(block.kind, without_brackets(block.text), [f"{block.text} {block.kind}"], "", step=key)
+            yield entry(block.kind, without_brackets(block.text), [f"{block.text} {block.kind}"], step=key)
         elif isinstance(block, parts.Tool) and (tool := tools.get(tool_key(block.number, block.name))):
-            yield entry(Kind.TOOL, str(tool), [f"{block_text(block)} tool"], "", step=key, tool=tool)
+            yield entry(Kind.TOOL, str(tool), [f"{block_text(block)} tool"], step=key, tool=tool)
 
 
-def _vector(text_by_weight: dict[str, str]) -> str:
-    """Terms hold only letters, digits and dots, so none needs escaping."""
-    places: dict[str, list[str]] = {}
-    position = 0
-    for weight, text in text_by_weight.items():
-        for term in terms(text):
-            position = min(position + 1, _LAST_POSITION)
-            places.setdefault(term, []).append(f"{position}{weight}")
-        position += 1
-    return " ".join(f"'{term}':{','.join(found[:_MOST_POSITIONS])}" for term, found in places.items())
+def _sentences(text: str, title: str) -> str:
+    """One a line. The first line gathers those that the title repeats, which would make poor snippets."""
+    repeated: list[str] = []
+    others: list[str] = []
+    for sentence in _BETWEEN_SENTENCES.split(text):
+        (repeated if sentence.strip(" .") in title else others).append(" ".join(sentence.split()))
+    return "\n".join([" ".join(repeated), *filter(None, others)])
 
 
-def count_words(entries: Sequence[SearchEntry]) -> None:
+def _page_keys(page: SearchEntry, document: Document) -> list[str]:
+    anywhere = f"{page.heading_terms}{term_line(document.system)}{page.text_terms}"
+    return [
+        *keys(Place.MANUAL, [page.manual_id]),
+        *keys(Place.LENGTH, [word_count(page.context_terms)]),
+        *keys(Place.PAGE_HEADING, set(page.heading_terms.split())),
+        *keys(Place.PAGE_ANYWHERE, set(anywhere.split())),
+    ]
+
+
+def _part_keys(part: SearchEntry) -> list[str]:
+    is_step = part.kind == Kind.STEP
+    return [
+        *keys(Place.MANUAL, [part.manual_id]),
+        *keys(Place.LENGTH, [] if is_step else [word_count(part.heading_terms)]),
+        *keys(Place.STEP_HEADING if is_step else Place.FIGURE_HEADING, set(part.heading_terms.split())),
+        *keys(Place.PART_OWN, set(f"{part.heading_terms}{part.text_terms}".split())),
+        *keys(Place.PART_CONTEXT, [] if part.tool else set(part.context_terms.split())),
+    ]
+
+
+def after_indexing(entries: Sequence[SearchEntry]) -> None:
+    """Waits for the commit, so that a long import does not hold every common word's row while an editor publishes."""
     counts = Counter(word for entry in entries for word in all_spellings(f"{entry.headings}\n{entry.text}"))
-    table = Word._meta.db_table
 
-    def add() -> None:
+    def count_words_and_file_keys() -> None:
         with connection.cursor() as cursor:
             cursor.execute(
-                f"INSERT INTO {table} (text, uses) SELECT * FROM unnest(%s::text[], %s::bigint[]) ORDER BY 1 "
-                f"ON CONFLICT (text) DO UPDATE SET uses = {table}.uses + excluded.uses",
+                "INSERT INTO procedures_word AS word (text, uses) SELECT * FROM unnest(%s::text[], %s::bigint[]) "
+                "ORDER BY 1 ON CONFLICT (text) DO UPDATE SET uses = word.uses + excluded.uses",
                 [list(counts), list(counts.values())],
             )
+            # New keys wait in an unsorted list, which every search would read through until the next vacuum.
+            cursor.execute(
+                "SELECT gin_clean_pending_list(name::regclass) "
+                "FROM unnest('{search_entry_words,word_trigrams,tool_trigrams}'::text[]) AS name"
+            )
 
-    # Afterwards, so that a long import does not hold every common word's row while an editor waits to publish.
-    transaction.on_commit(add, robust=True)
+    transaction.on_commit(count_words_and_file_keys, robust=True)

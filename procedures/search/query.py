@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-
-from django.contrib.postgres.search import TrigramSimilarity
-from django.db.models import Q
+from functools import cached_property
 
 from procedures.core.codes import find_codes
-from procedures.models import Word
-from procedures.search.synonyms import LONGEST_PHRASE, Phrase, synonyms
+from procedures.search.sql import rows
+from procedures.search.synonyms import phrases_at, synonyms
 from procedures.search.terms import is_identifier, stem
 
 MOST_WORDS = 10
@@ -16,61 +14,81 @@ SYNONYM, COMPLETION, CORRECTION = 0.9, 0.7, 0.7
 _FILLERS = {"a", "an", "the", "of", "to", "for", "is", "are", "in", "and", "my", "i", "do", "does", "how", "what"}
 _FILLERS |= {"spec", "specs", "setting", "settings"}
 
+# For each word: whether the library has it, and its commonest completions. The last word may be half typed, even if
+# it is a word. The odd operators compare bytes, which is how an index finds a prefix that is not a constant.
+_LOOK_UP = """
+    SELECT known.text IS NOT NULL, CASE WHEN may_grow AND (known.text IS NULL OR is_open) THEN ARRAY(
+        SELECT text FROM procedures_word WHERE text ~>=~ typed AND text ~<~ (typed || chr(1114111))
+        ORDER BY uses DESC, text LIMIT 12
+    ) END
+    FROM unnest(%s::text[], %s::bool[], %s::bool[]) WITH ORDINALITY AS asked(typed, may_grow, is_open, place)
+    LEFT JOIN procedures_word AS known ON known.text = typed ORDER BY place
+"""
+_NEAR_SPELLINGS = """
+    SELECT text, uses FROM procedures_word WHERE text %% %(word)s OR text = ANY(%(swaps)s)
+    ORDER BY text = ANY(%(swaps)s) DESC, similarity(text, %(word)s) DESC, text LIMIT 40
+"""
+
 
 @dataclass(frozen=True)
 class Wanted:
-    """One thing asked for: any of its phrases will do, and each has a weight of at most 1."""
+    """One thing asked for. Its own term has a weight of 1, and the others that will do have less."""
 
-    phrases: dict[Phrase, float]
+    term: str
+    others: dict[str, float]
     # Codes and numbers: a page about some other one is no near miss.
     is_essential: bool = False
     # The word as typed, when the library lacks it and near spellings stand in.
     mended: str = ""
 
-    def as_tsquery(self, weights: str = "") -> str:
-        suffix = f":{weights}" if weights else ""
-        return "(" + " | ".join(" <-> ".join(f"'{term}'{suffix}" for term in phrase) for phrase in self.phrases) + ")"
+    @cached_property
+    def weights(self) -> dict[str, float]:
+        return self.others | {self.term: 1.0}
 
-    def weight_in(self, terms: list[str]) -> float:
-        text = f" {' '.join(terms)} "
-        return max((weight for phrase, weight in self.phrases.items() if f" {' '.join(phrase)} " in text), default=0)
+    @cached_property
+    def spaced(self) -> list[tuple[str, float]]:
+        """Each term as it stands in a `term_line`, heaviest first."""
+        return sorted(((f" {term} ", weight) for term, weight in self.weights.items()), key=lambda pair: -pair[1])
+
+    def weight_in(self, term_lines: str) -> float:
+        for term, weight in self.spaced:
+            if term in term_lines:
+                return weight
+        return 0
 
 
 def interpret(typed: list[str]) -> list[list[Wanted]]:
-    """Two readings: word by word, and with each trade phrase taken whole. They differ only if there is one."""
+    """Two readings: with each trade phrase taken whole, and word by word. Only one, if there is no such phrase."""
     typed = typed[:MOST_WORDS]
-    known = set(Word.objects.filter(text__in=typed).values_list("text", flat=True))
     kept = [index for index, word in enumerate(typed) if word not in _FILLERS] or list(range(len(typed)))
-    single = {index: _wanted(typed[index], typed[index] in known, index == kept[-1]) for index in kept}
-    stems, by_phrase, index = tuple(map(stem, typed)), [], 0
+    by_word = _look_up([typed[index] for index in kept])
+    single = dict(zip(kept, by_word, strict=True))
+    stems, by_phrase, index = list(map(stem, typed)), [], 0
     while index < len(typed):
-        spans = (stems[index : index + length] for length in range(LONGEST_PHRASE, 1, -1))
-        if phrase := next((span for span in spans if len(span) > 1 and span in synonyms()), None):
-            by_phrase.append(Wanted({phrase: 1.0} | dict.fromkeys(synonyms()[phrase], SYNONYM)))
+        phrase = next(iter(phrases_at(stems, index)), "")
+        if phrase:
+            by_phrase.append(Wanted(phrase, dict.fromkeys(synonyms()[phrase], SYNONYM)))
         elif index in single:
             by_phrase.append(single[index])
-        index += len(phrase) if phrase else 1
-    by_word = list(single.values())
+        index += phrase.count("+") or 1
     return [by_word] if by_phrase == by_word else [by_phrase, by_word]
 
 
-def _wanted(word: str, is_known: bool, is_last: bool) -> Wanted:
-    phrases: dict[Phrase, float] = {}
-    # The last word may be half typed. A whole code or a short number is never stretched into a longer one.
-    is_whole = bool(find_codes(word)) or (word.isdigit() and len(word) < 3)
-    if not is_whole and (not is_known or (is_last and len(word) > 2 and not is_identifier(word))):
-        phrases = {(stem(longer),): COMPLETION for longer in _completions(word)}
-    mended = ""
-    if not (is_known or phrases or is_identifier(word) or (stem(word),) in synonyms()):
-        phrases = {(stem(near),): CORRECTION for near in _corrections(word)}
-        mended = word if phrases and (stem(word),) not in phrases else ""
-    phrases |= dict.fromkeys(synonyms().get((stem(word),), ()), SYNONYM)
-    return Wanted(phrases | {(stem(word),): 1.0}, is_identifier(word), mended)
+def _look_up(typed: list[str]) -> list[Wanted]:
+    # A whole code or a short number is never stretched into a longer one.
+    may_grow = [len(word) > (2 if word.isdigit() else 1) and not find_codes(word) for word in typed]
+    is_open = [place == len(typed) and len(word) > 2 and not is_identifier(word) for place, word in enumerate(typed, 1)]
+    found = rows(_LOOK_UP, [typed, may_grow, is_open])
+    return [_wanted(word, is_known, longer or []) for word, (is_known, longer) in zip(typed, found, strict=True)]
 
 
-def _completions(prefix: str) -> list[str]:
-    longer = Word.objects.filter(text__startswith=prefix).order_by("-uses", "text")
-    return list(longer.values_list("text", flat=True)[:12]) if len(prefix) > 1 else []
+def _wanted(word: str, is_known: bool, completions: list[str]) -> Wanted:
+    term, mended = stem(word), ""
+    others = dict.fromkeys(map(stem, completions), COMPLETION)
+    if not (is_known or others or is_identifier(word) or term in synonyms()):
+        others = dict.fromkeys(map(stem, _corrections(word)), CORRECTION)
+        mended = word if others and term not in others else ""
+    return Wanted(term, others | dict.fromkeys(synonyms().get(term, ()), SYNONYM), is_identifier(word), mended)
 
 
 def _corrections(word: str) -> list[str]:
@@ -78,9 +96,7 @@ def _corrections(word: str) -> list[str]:
         return []
     # Two swapped letters ruin most of a short word's trigrams.
     swaps = [word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)]
-    near = Word.objects.filter(Q(text__trigram_similar=word) | Q(text__in=swaps))
-    found = near.order_by(TrigramSimilarity("text", word).desc()).values_list("text", "uses")[:40]
-    likeness = {text: 1.0 if text in swaps else SequenceMatcher(None, word, text).ratio() for text, _ in found}
-    best = max(likeness.values(), default=0)
-    close = [(uses, text) for text, uses in found if likeness[text] >= max(0.78, best - 0.05) and text.isalpha()]
-    return [text for _, text in sorted(close, reverse=True)[:3]]
+    uses = {text: count for text, count in rows(_NEAR_SPELLINGS, {"word": word, "swaps": swaps}) if text.isalpha()}
+    likeness = {text: 1.0 if text in swaps else SequenceMatcher(None, word, text).ratio() for text in uses}
+    enough = max(0.78, max(likeness.values(), default=0) - 0.05)
+    return sorted((text for text in uses if likeness[text] >= enough), key=lambda text: -uses[text])[:3]

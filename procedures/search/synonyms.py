@@ -1,8 +1,10 @@
-"""Words of the trade that mean the same thing. Each line is one meaning."""
+"""Words of the trade that mean the same thing. Each line is one meaning. A new phrase needs a reindex."""
 
+from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
-from procedures.search.terms import stem, words
+from procedures.search.terms import stem, terms, words
 
 _SAME_MEANING = """
 ground, earth
@@ -55,13 +57,41 @@ refill, fill, top up
 """
 LONGEST_PHRASE = 4
 
-Phrase = tuple[str, ...]
+
+def as_term(stems: Sequence[str]) -> str:
+    """A trade phrase is one term, "+water+pump", so that the index finds it without reading any text."""
+    return stems[0] if len(stems) == 1 else "+" + "+".join(stems)
 
 
 @cache
-def synonyms() -> dict[Phrase, list[Phrase]]:
-    """For each phrase, as stems, the others that mean the same."""
+def synonyms() -> dict[str, list[str]]:
+    """For each term, the others that mean the same."""
     meanings = [
-        [tuple(map(stem, words(phrase))) for phrase in line.split(",")] for line in _SAME_MEANING.strip().splitlines()
+        [as_term([stem(word) for word in words(phrase)]) for phrase in line.split(",")]
+        for line in _SAME_MEANING.strip().splitlines()
     ]
-    return {phrase: [other for other in same if other != phrase] for same in meanings for phrase in same}
+    return {term: [other for other in same if other != term] for same in meanings for term in same}
+
+
+@cache
+def _phrase_openings() -> set[tuple[str, ...]]:
+    return {tuple(term.split("+")[1:3]) for term in synonyms()}
+
+
+def phrases_at(stems: Sequence[str], start: int) -> list[str]:
+    """The trade phrases that begin there, longest first."""
+    longest = min(LONGEST_PHRASE, len(stems) - start)
+    spans = (as_term(stems[start : start + length]) for length in range(longest, 1, -1))
+    return [span for span in spans if span in synonyms()]
+
+
+def term_line(text: str) -> str:
+    """Terms and trade phrases, each with a space on both sides, so that `in` finds whole ones."""
+    stems, openings = terms(text), _phrase_openings()
+    starts = (start for start, pair in enumerate(pairwise(stems)) if pair in openings)
+    return f" {' '.join([*stems, *(phrase for start in starts for phrase in phrases_at(stems, start))])} "
+
+
+def word_count(line: str) -> int:
+    """Of a `term_line`, whose phrases only repeat its words."""
+    return line.count(" ") - line.count(" +") - 1

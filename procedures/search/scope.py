@@ -1,0 +1,64 @@
+"""The vehicles that a search looks through, and their manuals."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from procedures.models import VehicleModel
+from procedures.search.sql import rows
+from procedures.search.terms import all_spellings, words
+
+_VEHICLES = """
+    SELECT id, make, model, year, slug,
+        ARRAY(SELECT manual_id FROM procedures_manual_vehicles WHERE vehiclemodel_id = vehicle.id)
+    FROM procedures_vehiclemodel AS vehicle WHERE %(ids)s::bigint[] IS NULL OR id = ANY(%(ids)s)
+    ORDER BY make, model, year
+"""
+
+
+@dataclass(frozen=True)
+class Scope:
+    manuals_of: dict[VehicleModel, list[int]]
+    is_everything: bool = False
+
+    @cached_property
+    def vehicles_of(self) -> dict[int, list[VehicleModel]]:
+        """By manual."""
+        found: dict[int, list[VehicleModel]] = {}
+        for vehicle, manuals in self.manuals_of.items():
+            for manual in manuals:
+                found.setdefault(manual, []).append(vehicle)
+        return found
+
+    @cached_property
+    def manuals(self) -> list[int]:
+        return sorted(self.vehicles_of)
+
+    def narrowed_by(self, typed: list[str]) -> tuple["Scope", list[str]]:
+        """The vehicles that the words name best, if any, and the words that are left."""
+        # In "12 volt battery" the word is a unit.
+        pairs = zip(["", *typed], typed, strict=False)
+        free = {word for before, word in pairs if not re.fullmatch(r"[\d.]{1,3}", before)}
+        named = {
+            vehicle: free.intersection(all_spellings(str(vehicle)))
+            for vehicle in self.manuals_of
+            if free & _telling_words(vehicle.make, vehicle.model)
+        }
+        best = max(named.values(), key=len, default=set())
+        narrowed = Scope({vehicle: self.manuals_of[vehicle] for vehicle, hit in named.items() if hit == best})
+        return narrowed, [word for word in typed if word not in best]
+
+
+def scope_of(vehicles: Sequence[VehicleModel] | None) -> Scope:
+    """None is every vehicle."""
+    found = rows(_VEHICLES, {"ids": None if vehicles is None else [vehicle.pk for vehicle in vehicles]})
+    return Scope({VehicleModel(*fields): manuals for *fields, manuals in found}, is_everything=vehicles is None)
+
+
+@lru_cache(maxsize=10_000)
+def _telling_words(make: str, model: str) -> frozenset[str]:
+    """Any one of them names the vehicle. The X-Trail is "trail" or "xtrail"."""
+    parts = words(model)
+    telling = {*words(make)[:1], *[word for word in parts if len(word) > 1][:1], "".join(parts)}
+    return frozenset(telling.intersection(all_spellings(f"{make} {model}")))
