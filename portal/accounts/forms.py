@@ -2,9 +2,36 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth import password_validation
-from django.contrib.auth.forms import UsernameField
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UsernameField
+from django.http import HttpRequest
 
+from portal.accounts.guessing import password_try
 from portal.accounts.models import User
+from procedures.access import signed_in
+from procedures.views.forms import posted
+
+
+class SignInForm(AuthenticationForm):
+    request: HttpRequest
+    error_messages = AuthenticationForm.error_messages | {"invalid_login": "That username and password do not match."}
+
+    def clean(self) -> dict[str, Any]:
+        # With a box left empty nothing is checked, which must not pass for a right password.
+        if self.errors:
+            return self.cleaned_data
+        with password_try(self.request, self.cleaned_data["username"]):
+            return super().clean()
+
+
+class OwnPasswordForm(PasswordChangeForm):
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(signed_in(request), posted(request))
+        self.request = request
+        self.fields["new_password1"].help_text = "At least 8 characters."
+
+    def clean_old_password(self) -> str:
+        with password_try(self.request, signed_in(self.request).username):
+            return super().clean_old_password()
 
 
 class UserForm(forms.ModelForm[User]):
@@ -29,7 +56,11 @@ class UserForm(forms.ModelForm[User]):
         super().__init__(*args, **kwargs)
         if self.instance.pk:
             self.fields["new_password"].required = False
-            self.fields["new_password"].help_text = "Leave empty to keep the present one."
+            self.fields["new_password"].help_text = "Leave empty to keep the present one. A new one removes the PIN."
+
+    @property
+    def changed_columns(self) -> list[str]:
+        return [name.removeprefix("new_") for name in self.changed_data]
 
     def clean_new_password(self) -> str:
         password: str = self.cleaned_data["new_password"]

@@ -1,5 +1,6 @@
 from typing import ClassVar
 
+import pgtrigger
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
@@ -37,7 +38,11 @@ class UserManager(BaseUserManager["User"]):
         return user
 
     def create_superuser(self, username: str, password: str | None = None) -> "User":
-        return self.create_user(username, password, role=Role.ADMIN)
+        user = self.create_user(username, password, role=Role.ADMIN)
+        LogEntry.objects.create(
+            who=LogEntry.COMMAND_LINE, action="Added a person", subject=user.name_and_username, details="Role: admin"
+        )
+        return user
 
 
 class User(AbstractBaseUser):
@@ -51,6 +56,7 @@ class User(AbstractBaseUser):
     # Hashed, like the password.
     pin = models.CharField(max_length=128, blank=True, editable=False)
     wrong_pins = models.PositiveSmallIntegerField(default=0, editable=False)
+    times_deactivated = models.PositiveIntegerField(default=0, db_default=0, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -66,6 +72,14 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def name_and_username(self) -> str:
+        return f"{self.name} ({self.username})"
+
+    def get_session_auth_hash(self) -> str:
+        # Letting someone back in must not wake the sessions that they had before.
+        return f"{super().get_session_auth_hash()}{self.times_deactivated or ''}"
 
     def has_perm(self, perm: str, obj: object = None) -> bool:
         return self.is_active and perm in PERMISSIONS[self.role]
@@ -91,3 +105,38 @@ class ApiToken(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class PasswordTry(models.Model):
+    """A recent try that was wrong, or is still being checked. `account` is a digest of the username."""
+
+    account = models.CharField(max_length=64, db_index=True)
+    address = models.CharField(max_length=50, db_index=True)
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"A try from {self.address}"
+
+
+class LogEntry(models.Model):
+    """One line of the admin log. Names are copied in, so that it still reads true after a renaming or removal."""
+
+    # With their spaces, these can be nobody's username.
+    COMMAND_LINE = "Command line"
+    ITSELF = "Baybook itself"
+
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    who = models.CharField(max_length=100)
+    address = models.CharField(max_length=50, blank=True)
+    action = models.CharField(max_length=100)
+    subject = models.TextField(blank=True)
+    details = models.TextField(blank=True)
+    link = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-pk"]
+        triggers = [pgtrigger.Protect(name="append_only", operation=pgtrigger.Update | pgtrigger.Delete)]
+
+    def __str__(self) -> str:
+        return f"{self.action}: {self.subject}"

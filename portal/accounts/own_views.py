@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
+from portal.accounts.log import log_action
 from portal.accounts.models import ApiToken, Units, User
 from portal.accounts.tokens import issue_token, revoke_tokens
 from procedures.access import signed_in
@@ -31,6 +32,8 @@ def _visible_tokens(user: User) -> QuerySet[ApiToken]:
 def tokens(request: HttpRequest) -> HttpResponse:
     user, form = signed_in(request), TokenForm(posted(request))
     token = issue_token(user, form.cleaned_data["name"]) if form.is_valid() else None
+    if token:
+        log_action(request, "Made a token", user.name_and_username, f"Name: {form.cleaned_data['name']}")
     listed = _visible_tokens(user).filter(revoked_at=None).select_related("user")
     context = {"form": TokenForm() if token else form, "token": token, "tokens": listed}
     return render(request, "accounts/tokens.html", context, status=400 if form.errors else 200)
@@ -39,5 +42,6 @@ def tokens(request: HttpRequest) -> HttpResponse:
 @require_POST
 def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
     token = get_object_or_404(_visible_tokens(signed_in(request)), pk=token_id)
-    revoke_tokens(ApiToken.objects.filter(pk=token.pk))
+    if revoke_tokens(ApiToken.objects.filter(pk=token.pk)):
+        log_action(request, "Revoked a token", token.user.name_and_username, f"Name: {token}")
     return redirect("tokens")

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
+from portal.accounts.guessing import password_try
 from portal.accounts.models import User
 from portal.accounts.pins import check_pin, set_pin
 from procedures.access import signed_in
@@ -27,6 +28,17 @@ class PinForm(forms.Form):
     )
     password = forms.CharField(label="Your password", strip=False, widget=forms.PasswordInput)
 
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(posted(request))
+        self.request = request
+
+    def clean_password(self) -> None:
+        # Whoever picks up a signed-in tablet must not be able to give themselves a way back in.
+        user = signed_in(self.request)
+        with password_try(self.request, user.username):
+            if not user.check_password(self.cleaned_data["password"]):
+                raise forms.ValidationError("That is not your password.")
+
 
 class SwitchForm(forms.Form):
     user = forms.ModelChoiceField(
@@ -37,10 +49,7 @@ class SwitchForm(forms.Form):
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def choose_pin(request: HttpRequest) -> HttpResponse:
-    user, form = signed_in(request), PinForm(posted(request))
-    # Whoever picks up a signed-in tablet must not be able to give themselves a way back in.
-    if form.is_valid() and not user.check_password(form.cleaned_data["password"]):
-        form.add_error("password", "That is not your password.")
+    user, form = signed_in(request), PinForm(request)
     if form.is_valid():
         set_pin(user, form.cleaned_data["pin"])
         messages.success(request, "Your PIN is set." if form.cleaned_data["pin"] else "You have no PIN now.")
@@ -54,7 +63,7 @@ def switch(request: HttpRequest) -> HttpResponse:
     form, back = SwitchForm(posted(request)), own_page(request.GET.get("next", ""), "home")
     if form.is_valid():
         try:
-            check_pin(form.cleaned_data["user"], form.cleaned_data["pin"])
+            check_pin(request, form.cleaned_data["user"], form.cleaned_data["pin"])
         except Refused as refusal:
             form.add_error("pin", str(refusal))
         else:

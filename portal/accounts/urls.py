@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from portal.accounts import own_views, pin_views, views
+from portal.accounts import log_views, own_views, pin_views, views
 
 urlpatterns = [
     path("sign-in/", views.SignIn.as_view(), name="sign-in"),
@@ -15,4 +15,6 @@ urlpatterns = [
     path("people/", views.people, name="people"),
     path("people/new/", views.person, name="new-person"),
     path("people/<int:user_id>/", views.person, name="person"),
+    path("people/<int:user_id>/unlock/", views.unlock, name="unlock-person"),
+    path("admin-log/", log_views.admin_log, name="admin-log"),
 ]

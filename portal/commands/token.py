@@ -5,6 +5,7 @@ from portal.commands import CommandFailed, site
 
 def run(arguments: Namespace) -> None:
     with site.opened():
+        from portal.accounts.log import log_command
         from portal.accounts.models import User
         from portal.accounts.tokens import issue_token, revoke_tokens
 
@@ -12,8 +13,12 @@ def run(arguments: Namespace) -> None:
         if user is None:
             raise CommandFailed(f'There is no user "{arguments.username}".')
         if arguments.revoke:
-            print(f"Tokens revoked for {user.username}: {revoke_tokens(user.tokens.all())}")
+            if count := revoke_tokens(user.tokens.all()):
+                log_command("Revoked a token", user.name_and_username, f"All that were in use: {count}")
+            print(f"Tokens revoked for {user.username}: {count}")
         elif not user.is_active:
             raise CommandFailed(f"{user.username} is deactivated, so a token would not work.")
         else:
-            print(issue_token(user, "Made on the command line"))
+            token = issue_token(user, "Made on the command line")
+            log_command("Made a token", user.name_and_username)
+            print(token)

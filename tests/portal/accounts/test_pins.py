@@ -1,10 +1,13 @@
+from functools import partial
+
 import pytest
 from django.contrib.auth import get_user
 from django.test import Client
 
-from portal.accounts.models import User
+from portal.accounts.models import LogEntry, User
 from portal.accounts.pins import MOST_WRONG_PINS, set_pin
 from tests import build
+from tests.racing import at_once
 
 
 @pytest.fixture
@@ -74,3 +77,18 @@ def test_a_pin_is_set_and_removed_with_the_password_and_stored_hashed(technician
 def test_no_pin_is_set_without_the_password_or_from_other_than_4_to_8_digits(technician, pin, password):
     assert choose(technician, pin, password).status_code == 400
     assert User.objects.get(pk=technician.user.pk).pin == ""
+
+
+def test_tries_sent_at_once_cannot_pass_the_limit_and_the_lock_is_logged_once(transactional_db, colleague):
+    tablets = [build.client_for(build.user("technician")) for _ in range(MOST_WRONG_PINS + 3)]
+    replies = at_once([partial(switch, tablet, colleague, "1111") for tablet in tablets])
+    assert sum("PIN is locked" in reply.text for reply in replies) == 3
+    assert str(LogEntry.objects.get()) == "Locked a PIN: Test colleague (colleague)"
+
+
+def test_an_admin_unlocks_a_pin(admin, technician, colleague):
+    for _ in range(MOST_WRONG_PINS):
+        switch(technician, colleague, "1111")
+    assert "Too many wrong PINs" in admin.get("/people/").text
+    admin.post(f"/people/{colleague.pk}/unlock/")
+    assert switch(technician, colleague, "0427").status_code == 302
