@@ -1,4 +1,11 @@
+import uuid
+
 import pytest
+from django.test import Client
+from django.urls import reverse
+
+from tests import build
+from tests.portal.test_routes import routes
 
 
 @pytest.mark.parametrize(
@@ -19,3 +26,20 @@ def test_pages_allow_only_their_own_scripts_and_are_not_kept_by_a_shared_tablet(
     headers = technician.get("/").headers
     assert headers["Content-Security-Policy"].startswith("default-src 'self';")
     assert headers["Cache-Control"] == "no-store"
+
+
+@pytest.mark.parametrize("address", ["/", "/sign-in/", "/absent/", "/people/", "/api/v1/vehicles"])
+def test_no_reply_allows_inline_code_plugins_or_framing(technician, address):
+    policy = technician.get(address)["Content-Security-Policy"]
+    assert "unsafe" not in policy
+    assert {"object-src 'none'", "base-uri 'none'", "frame-ancestors 'none'"} <= set(policy.split("; "))
+
+
+def test_no_page_takes_a_post_without_its_csrf_token(db):
+    browser = Client(enforce_csrf_checks=True)
+    browser.force_login(build.user("admin"))
+    pages = {name: needed for name, needed in routes().items() if not name.startswith("api:")}
+    for name, needed in pages.items():
+        url = reverse(name, kwargs={one: uuid.uuid4() if one == "batch" else 1 for one in needed})
+        assert "That form has expired" in browser.post(url).text, name
+    assert "sign-out" in pages

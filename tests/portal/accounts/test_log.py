@@ -110,7 +110,7 @@ urlpatterns = [path("later/<int:shop_id>/", rename, name="rename-shop")]
 @pytest.mark.urls(__name__)
 def test_a_route_added_later_is_logged_without_its_unknown_fields(admin, shop):
     admin.post(f"/later/{shop.pk}/", {"name": "North", "access_key": "a secret"})
-    assert logged() == [("Rename shop", "Test shop", "Name: Test shop → North")]
+    assert logged() == [("Rename shop", "Test shop", "Shop's name: Test shop → North")]
 
 
 def test_every_worded_action_is_a_route():

@@ -42,7 +42,7 @@ def test_a_new_role_holds_from_the_next_request_for_a_session_a_pin_switch_and_a
 
     def are_refused():
         start = {"key": "0" * 32, "procedure": procedure.pk}
-        run = program.post("/api/v1/orders/999999/runs", start, content_type="application/json")
+        run = program.post("/api/v1/runs", start, content_type="application/json")
         return [reply.status_code == 403 for reply in (tablet.get("/people/"), technician.get("/people/"), run)]
 
     assert are_refused() == [False] * 3
