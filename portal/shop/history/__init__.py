@@ -1,0 +1,1 @@
+"""Past work orders, in from other systems' sheets and out to our own."""
