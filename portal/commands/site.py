@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import connection, connections
 
 from portal import database
+from portal.commands.sharing import check_sharing
 from portal.upkeep.policy import read_policy
 
 
@@ -28,6 +29,7 @@ def connected() -> Iterator[None]:
 def opened() -> Iterator[None]:
     """Migrated, and in the demo, stocked."""
     with connected():
+        check_sharing()
         _bring_up_to_date()
         yield
 

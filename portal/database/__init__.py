@@ -1,7 +1,6 @@
 """Postgres for one command: the server that DATABASE_URL names, or a private cluster in the data folder."""
 
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any
@@ -14,9 +13,6 @@ from portal import environment
 from portal.database.cluster import SUPERUSER, Cluster
 from portal.environment import CannotStart
 
-# Tells this process's connections from those of other Baybook processes, on any machine.
-_APPLICATION = f"baybook {secrets.token_hex(4)}"
-
 
 def private_cluster() -> Cluster | None:
     if os.environ.get("DATABASE_URL"):
@@ -25,16 +21,6 @@ def private_cluster() -> Cluster | None:
 
 
 def connection_parameters() -> dict[str, Any]:
-    return _address() | {"application_name": _APPLICATION}
-
-
-def has_other_users(link: psycopg.Connection[Any]) -> bool:
-    others = """SELECT 1 FROM pg_stat_activity
-        WHERE datname = current_database() AND starts_with(application_name, 'baybook ') AND application_name <> %s"""
-    return link.execute(others, [_APPLICATION]).fetchone() is not None
-
-
-def _address() -> dict[str, Any]:
     if cluster := private_cluster():
         return {"host": str(cluster.socket_folder), "port": cluster.PORT, "user": SUPERUSER, "dbname": "baybook"}
     named = _named_server()

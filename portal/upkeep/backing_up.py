@@ -26,7 +26,7 @@ class _UploadDeleted(Exception):
 
 
 def key_is_in_environment() -> bool:
-    return bool(os.environ.get("BAYBOOK_SECRET_KEY"))
+    return bool(os.environ.get("BAYBOOK_SECRET_KEY", "").strip())
 
 
 def key_digest() -> str:

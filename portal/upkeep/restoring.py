@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.migrations.loader import MigrationLoader
 
-from portal import database, environment
+from portal import environment
 from portal.upkeep import archive, tables, uploads
 from portal.upkeep.archive import Backup, Manifest
 from portal.upkeep.backing_up import back_up_first, cause_of, key_digest, key_is_in_environment
@@ -55,7 +55,9 @@ def _brings_key(manifest: Manifest) -> bool:
 
 
 def _refuse_if_in_use() -> None:
-    if database.has_other_users(tables.own_link()):
+    # `check_sharing` gives this name to the connections of every server and worker, on whichever machine.
+    others = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name ^@ 'baybook key='"
+    if tables.own_link().execute(others).fetchone():
         raise Refused("in-use", "Baybook is running on this database. Stop its servers and workers, then restore.")
 
 

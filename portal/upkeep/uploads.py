@@ -13,6 +13,7 @@ from django.core.files.storage import default_storage
 from django.db.models import FileField
 from psycopg.sql import SQL, Identifier
 
+from portal.commands.sharing import STORE_MARK
 from portal.upkeep import tables
 from portal.upkeep.archive import UPLOADS, Backup, Writer, chunks_of, digest_of
 
@@ -22,7 +23,8 @@ def stored_names(folder: str = "") -> Iterator[str]:
         folders, files = default_storage.listdir(folder)
     except FileNotFoundError:
         return
-    yield from (folder + name for name in sorted(files))
+    # The mark tells one store from another, so it must not travel.
+    yield from (folder + name for name in sorted(files) if folder + name != STORE_MARK)
     for name in sorted(folders):
         yield from stored_names(f"{folder}{name}/")
 
