@@ -58,7 +58,8 @@ def action_of(request: HttpRequest) -> str:
 def subject_of(request: HttpRequest) -> Model | None:
     """The row that the address names."""
     models = {model._meta.model_name: model for model in apps.get_models()}
-    for parameter, value in reversed(request.resolver_match.kwargs.items() if request.resolver_match else []):
+    parameters = request.resolver_match.kwargs if request.resolver_match else {}
+    for parameter, value in reversed(parameters.items()):
         model, field = _PARAMETERS.get(parameter, (parameter.removesuffix("_id").replace("_", ""), "pk"))
         if model in models and (parameter in _PARAMETERS or parameter.endswith("_id")):
             return models[model]._default_manager.filter(**{field: value}).first()

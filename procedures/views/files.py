@@ -5,8 +5,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO
+from tempfile import NamedTemporaryFile
 
 from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
@@ -18,6 +17,7 @@ from procedures.access import editors_only
 from procedures.importers.readers.pdf import render_page
 from procedures.importers.results import UnreadableFile
 from procedures.models import Candidate, Figure, Import
+from procedures.stored import local_path
 from procedures.views.review import visible_candidate
 
 PICTURE_TYPES = {
@@ -72,19 +72,23 @@ def source_page(request: HttpRequest, candidate_id: int, page: int) -> HttpRespo
         raise Http404
     try:
         with _pdf_of(candidate) as pdf:
-            picture = render_page(pdf, page)  # type: ignore[arg-type]  # PDFium reads an open file as it does a path.
+            picture = render_page(pdf, page)
     except (UnreadableFile, KeyError, FileNotFoundError, zipfile.BadZipFile) as error:
         raise Http404 from error
     return HttpResponse(picture, content_type="image/jpeg", headers=_INERT)
 
 
 @contextmanager
-def _pdf_of(candidate: Candidate) -> Iterator[IO[bytes]]:
-    with candidate.source.original.open("rb") as original:
+def _pdf_of(candidate: Candidate) -> Iterator[Path]:
+    with local_path(candidate.source.original) as original:
         if not candidate.member:
             yield original
             return
-        # A PDF is read by jumping about in it, which is slow inside a zip.
-        with zipfile.ZipFile(original) as archive, archive.open(candidate.member) as packed, TemporaryFile() as copy:
+        with (
+            zipfile.ZipFile(original) as archive,
+            archive.open(candidate.member) as packed,
+            NamedTemporaryFile() as copy,
+        ):
             shutil.copyfileobj(packed, copy)
-            yield copy
+            copy.flush()
+            yield Path(copy.name)

@@ -1,5 +1,7 @@
 import csv
 import io
+from argparse import Namespace
+from contextlib import nullcontext
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -12,6 +14,7 @@ from portal.accounts.access import site_admins_only
 from portal.accounts.describing import ACTIONS
 from portal.accounts.log import log_command
 from portal.accounts.models import ApiToken, LogEntry, User
+from portal.commands import token as token_command
 from portal.shop.models import Shop
 from procedures.models import Import
 from tests import build
@@ -96,6 +99,16 @@ def test_tokens_are_logged_for_every_role_and_never_shown(technician, admin):
         ("technician", "Made a token", "Name: Scanner"),
     ]
     assert token not in str(list(LogEntry.objects.values()))
+
+
+def test_the_token_command_is_logged(technician, monkeypatch):
+    monkeypatch.setattr(token_command.site, "opened", nullcontext)
+    for revoke in (False, True, True):
+        token_command.run(Namespace(username="Technician", revoke=revoke))
+    assert list(LogEntry.objects.values_list("who", "action", "subject")) == [
+        ("Command line", "Revoked a token", "Test technician (technician)"),
+        ("Command line", "Made a token", "Test technician (technician)"),
+    ]
 
 
 @site_admins_only
