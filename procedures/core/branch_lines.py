@@ -4,7 +4,7 @@ import re
 
 from procedures.core.document import Branch, Condition, Finish, NotInManual, Target, ToProcedure, ToStep
 from procedures.core.references import read_link, write_link
-from procedures.core.syntax import QUOTED, STEP_NUMBER, LineError, one_line, quote, quote_if, unquote
+from procedures.core.syntax import QUOTED, STEP_NUMBER, LineError, keyword, one_line, quote, quote_if, unquote
 
 _CARRY_ON = "Next"
 _HEAD = re.compile(rf"(?P<label>{QUOTED}|[^:]+?)(?:, ?(?P<holds>with|without) (?P<fact>{QUOTED}|[^:]+?))? ?: ?", re.I)
@@ -31,8 +31,8 @@ def read_branch(text: str, line: int) -> Branch:
         label="" if head["label"].casefold() == _CARRY_ON.casefold() else unquote(head["label"]),
         target=target,
         action=unquote(action["text"]) if action else "",
-        is_repair=bool(action and action["verb"].casefold() == "repair"),
-        when=Condition(unquote(head["fact"]), head["holds"].casefold() == "with") if head["holds"] else None,
+        is_repair=bool(action and keyword(action["verb"]) == "repair"),
+        when=Condition(unquote(head["fact"]), keyword(head["holds"]) == "with") if head["holds"] else None,
         line=line,
     )
 

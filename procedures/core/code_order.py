@@ -16,7 +16,7 @@ _MUST_NOT_BE_SET = re.compile(
 )
 _DEAL_WITH = re.compile(r"\b(?:diagnos|repair|fix|troubleshoot|deal|address|correct|resolve|perform|go to|refer)", re.I)
 _THIS_ONE_FIRST = re.compile(r"\b(?:this|these) (?:dtc|code|procedure|diagnos\w+|test)s? first\b", re.I)
-_ASKS_IF_SET = re.compile(rf"\b(?:is|are)\b.*\b{_SET}\b", re.I)
+_ASKS_IF_SET = re.compile(rf"(?>.*?\b(?:is|are)\b).*\b{_SET}\b", re.I)
 _NEGATIVE = re.compile(r"\b(?:not?|none|only)\b", re.I)
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n\s*\n|\n(?=\s*(?:[-*|]|\d+\. ))")
 
@@ -61,7 +61,7 @@ def _sent_elsewhere(step: Step) -> list[str]:
 
 def _means_set(step: Step, branch: Branch) -> bool:
     words = step.question if branch.label.casefold() == "yes" else branch.label
-    return len(words) <= LONGEST_SENTENCE and bool(_ASKS_IF_SET.search(words)) and not _NEGATIVE.search(words)
+    return len(words) <= LONGEST_SENTENCE and bool(_ASKS_IF_SET.match(words)) and not _NEGATIVE.search(words)
 
 
 def order_codes(codes: Sequence[str], first: Mapping[str, set[str]]) -> list[tuple[str, list[str]]]:

@@ -23,22 +23,22 @@ def expand(first: str, last: str) -> list[str]:
 
 def find_codes(text: str) -> list[str]:
     """The OBD-II codes named in some text, ranges expanded, each once."""
-    found = (expand(match[1], match[2] or match[1]) for match in _CODE_OR_RANGE.finditer(text.upper()))
+    found = (expand(first, last or first) for first, last in dict.fromkeys(_CODE_OR_RANGE.findall(text.upper())))
     return list(dict.fromkeys(code for codes in found for code in codes))
 
 
 def read_code_list(text: str) -> list[str]:
     """Read "P0480, P0691-P0692, 03". Raises ValueError with the entry that is not a code."""
-    codes: list[str] = []
-    for entry in filter(None, (part.strip() for part in re.split("[,;]", text.upper()))):
+    codes: dict[str, None] = {}
+    for entry in filter(None, dict.fromkeys(part.strip() for part in re.split("[,;]", text.upper()))):
         named = find_codes(entry)
         if named and not _CODE_OR_RANGE.sub("", entry).strip():
-            codes += named
+            codes |= dict.fromkeys(named)
         elif _STATED_CODE.fullmatch(entry):
-            codes.append(entry)
+            codes[entry] = None
         else:
             raise ValueError(entry)
-    return list(dict.fromkeys(codes))
+    return list(codes)
 
 
 def misprinted_codes(text: str) -> list[str]:

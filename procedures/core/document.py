@@ -222,6 +222,10 @@ class Document(Located):
     def _following(self) -> dict[str, PlacedStep]:
         return {placed.key: following for placed, following in pairwise(self.steps.values())}
 
+    def step_reached(self, origin: PlacedStep, branch: Branch) -> PlacedStep | None:
+        """None for an answer that ends, leaves the procedure or names a step that is not here."""
+        return self.resolve(origin, branch.target) if isinstance(branch.target, ToStep) else None
+
     def resolve(self, origin: PlacedStep, target: ToStep) -> PlacedStep | None:
         found = self.steps.get(step_key(target.section or origin.section.title, target.number))
         if found or target.section:

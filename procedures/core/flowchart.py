@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from procedures.core.document import Branch, Document, Finish, PlacedStep, ToProcedure, ToStep
+from procedures.core.document import Branch, Document, Finish, PlacedStep, ToProcedure
 from procedures.core.plain import NO_NEXT_STEP, branch_text, opening_sentence
 from procedures.core.references import without_brackets
 
@@ -45,7 +45,9 @@ def flowchart(document: Document, taken: Collection[tuple[str, int]] = (), prese
     if not 0 < len(document.steps) <= MOST_STEPS_DRAWN:
         return None
     chart, visited = Flowchart(), {key for key, _ in taken} | {present}
-    onward = {key: [_following(document, one, way) for way in one.step.branches] for key, one in document.steps.items()}
+    onward = {
+        key: [document.step_reached(one, way) for way in one.step.branches] for key, one in document.steps.items()
+    }
     loops = _loops({key: [step.key for step in steps if step] for key, steps in onward.items()})
     arrows_in = Counter(step.key for steps in onward.values() for step in steps if step)
     for key, placed in document.steps.items():
@@ -71,10 +73,6 @@ def flowchart(document: Document, taken: Collection[tuple[str, int]] = (), prese
             if joined:
                 chart.arrows.append(Arrow(origin, joined.key, label, is_loop, is_taken))
     return chart
-
-
-def _following(document: Document, placed: PlacedStep, branch: Branch) -> PlacedStep | None:
-    return document.resolve(placed, branch.target) if isinstance(branch.target, ToStep) else None
 
 
 def _outcome_box(

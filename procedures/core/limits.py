@@ -9,6 +9,7 @@ from procedures.core.units import UNITS, Unit
 from procedures.core.wording import speaks_of_difference
 
 INFINITY = Decimal("Infinity")
+LONGEST_LIMIT = 400
 
 _LOWER = r"less|lower|fewer|smaller|colder|cooler|shorter|below|under"
 _HIGHER = r"greater|more|higher|larger|warmer|hotter|longer|above|over"
@@ -57,6 +58,8 @@ class Limit:
 def read_limit(label: str) -> Limit | None:
     """None unless the words state exactly one limit: two figures or a bare "12 V" are for a person to judge."""
     label = " ".join(label.split())
+    if len(label) > LONGEST_LIMIT:
+        return None
     quantities = find_quantities(label)
     if infinite := _INFINITE.search(label.lower()):
         quantity = Quantity(INFINITY, INFINITY, UNITS["Ω"], infinite[0], *infinite.span())

@@ -7,12 +7,13 @@ from procedures.core.block_lines import read_field_block, read_figure, read_noti
 from procedures.core.branch_lines import read_branch
 from procedures.core.document import Block, Branch, Call, Document, Notice, NoticeLevel, Section, Step, Text
 from procedures.core.findings import Finding
-from procedures.core.front_matter import MARK, read_setting
+from procedures.core.front_matter import LONGEST_TITLE, MARK, read_setting
 from procedures.core.references import links_in
-from procedures.core.syntax import LineError, one_line, unquote
+from procedures.core.syntax import LineError, keyword, one_line, unquote
 
 LONGEST_SOURCE = 1_000_000
 MOST_STEPS = 2_000
+MOST_ANSWERS = 100
 MOST_SETTING_LINES = 200
 
 _STEP_FIELDS = {"question": "question", "measure": "measure", "expect": "expected", "printed as": "printed"}
@@ -107,19 +108,24 @@ class _Reader:
         elif syntax.BROKEN_STEP_HEADING.match(line):
             raise LineError('A step\'s heading needs its number, as in "## Step 3. Check the fuse".')
         elif heading := syntax.SECTION_HEADING.match(line):
-            self._close_section()
-            self.section = Section(unquote(one_line(heading["title"])), line=number)
+            self._open_section(unquote(one_line(heading["title"])), number)
         elif notice := syntax.NOTICE.match(line):
-            self.passage = Notice(_LEVELS[notice["level"].casefold()], "", line=number)
+            self.passage = Notice(_LEVELS[keyword(notice["level"])], "", line=number)
             self.passage_lines = [notice["text"]]
         elif named := syntax.FIELD.match(line):
-            self._read_field(named["name"].casefold(), one_line(named["value"]), number)
+            self._read_field(keyword(named["name"]), one_line(named["value"]), number)
         elif figure := syntax.FIGURE.fullmatch(line):
             self.blocks.append(read_figure(figure, number))
         elif syntax.CALL.fullmatch(line):
             self.blocks += [Call(link, line=number) for link in links_in(line)]
         else:
             self._read_answer(line, number)
+
+    def _open_section(self, title: str, number: int) -> None:
+        self._close_section()
+        self.section = Section(title[:LONGEST_TITLE], line=number)
+        if len(title) > LONGEST_TITLE:
+            raise LineError(f"Keep a section's title to {LONGEST_TITLE} characters.")
 
     def _read_field(self, name: str, value: str, number: int) -> None:
         if not value:
@@ -138,6 +144,8 @@ class _Reader:
         if self.step is None or not bullet:
             fix = 'Start it with "- "' if self.step else 'Put it under a heading such as "## Step 1."'
             raise LineError(f"This looks like an answer. {fix}, or start it with \\ to keep it as plain text.")
+        if len(self.branches) == MOST_ANSWERS:
+            raise LineError(f"A step has at most {MOST_ANSWERS} answers.")
         self.branches.append(read_branch(bullet["rest"], number))
 
     def _close_passage(self) -> None:

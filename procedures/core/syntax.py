@@ -63,6 +63,11 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def keyword(matched: str) -> str:
+    """One spelling for a word that a pattern matched in any case. Patterns take Turkish İ and ı for an i."""
+    return matched.replace("İ", "i").replace("ı", "i").casefold()
+
+
 def quote(text: str) -> str:
     return '"' + re.sub(r'(["\\])', r"\\\1", one_line(text)) + '"'
 

@@ -8,7 +8,7 @@ from procedures.core.references import without_brackets
 from procedures.core.walk import Visit, Walk
 from procedures.core.wording import orders_a_repair
 
-_FOUND_AND_MENDED = re.compile(r"\b(?:find|found)\b.*\b(?:correct|fix|repair|mend)", re.I)
+_FOUND_AND_MENDED = re.compile(r"(?>.*?\b(?:find|found)\b).*\b(?:correct|fix|repair|mend)", re.I)
 
 
 def repair_at(visit: Visit) -> str:
@@ -20,7 +20,7 @@ def repair_at(visit: Visit) -> str:
         return without_brackets(branch.action)
     if visit.frame.document.kind == "job":
         return ""
-    if branch.label.casefold() == "yes" and _FOUND_AND_MENDED.search(step.question):
+    if branch.label.casefold() == "yes" and _FOUND_AND_MENDED.match(step.question):
         return (
             opening_sentence(step)
             if orders_a_repair(opening_sentence(step))

@@ -9,6 +9,7 @@ from decimal import Decimal
 from procedures.core.document import Notice, Step, Text
 from procedures.core.plain import strip_markdown
 from procedures.core.quantities import read_number
+from procedures.core.syntax import keyword
 
 LONGEST_WAIT = 72 * 3600
 MOST_REPEATS = 100
@@ -124,4 +125,4 @@ def _counts_in(sentence: str) -> Iterator[int]:
 def _value(count: str) -> Decimal:
     if count[0].isdigit():
         return read_number(count)
-    return Decimal("0.5") if count.casefold().startswith("half") else Decimal(_WORDS.get(count.casefold(), 1))
+    return Decimal("0.5") if keyword(count).startswith("half") else Decimal(_WORDS.get(keyword(count), 1))

@@ -1,6 +1,7 @@
 """What a manual's English means, where the checks depend on it."""
 
 import re
+from functools import lru_cache
 
 from procedures.core.document import Branch, Finish, Step, Text
 
@@ -53,12 +54,17 @@ def only_confirms_work(step: Step) -> bool:
 def calls_faulty_car_fixed(step: Step, branch: Branch) -> bool:
     if not isinstance(branch.target, Finish) or not _ALL_WELL.fullmatch(f"{branch.action} {branch.target.outcome}"):
         return False
-    answer = branch.label.casefold()
-    if _CODE_RETURNS.search(step.question):
-        return answer == "yes"
-    if _FAULT_REMAINS.search(step.question):
-        return answer == "yes" and bool(_FAULT.search(step.question)) and not _ABSENT.search(step.question)
-    return answer == "no" and bool(_FAULT_CURED.search(step.question)) and "find and" not in step.question.casefold()
+    return branch.label.casefold() == _answer_when_faulty(step.question)
+
+
+# A step's question is asked about once for each of its answers.
+@lru_cache(maxsize=1)
+def _answer_when_faulty(question: str) -> str | None:
+    if _CODE_RETURNS.search(question):
+        return "yes"
+    if _FAULT_REMAINS.search(question):
+        return "yes" if _FAULT.search(question) and not _ABSENT.search(question) else None
+    return "no" if _FAULT_CURED.search(question) and "find and" not in question.casefold() else None
 
 
 def speaks_of_difference(words_before: str, *, is_range: bool = False) -> bool:

@@ -61,6 +61,12 @@ def assemble_as_prose(article: Article) -> Draft:
     return _draft(article, parts, [plain.read(part) for part in parts])
 
 
+def assemble_as_lines(article: Article) -> Draft:
+    """Nothing is picked out of the text or listed again, so the result is never much longer than the article."""
+    parts = article.parts()
+    return _draft(article, parts, [plain.read_bare(part) for part in parts])
+
+
 def _draft(article: Article, parts: list[Part], readings: list[Reading]) -> Draft:
     sections: list[Section] = []
     findings: list[Finding] = []

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from procedures.core.document import Document, Section
 from procedures.core.findings import Finding
-from procedures.core.parse import parse
+from procedures.core.parse import LONGEST_SOURCE, parse
 from procedures.core.write import write
-from procedures.importers.articles import Article
-from procedures.importers.assembly import assemble, assemble_as_prose
+from procedures.importers.articles import MOST_CHARACTERS, Article
+from procedures.importers.assembly import assemble, assemble_as_lines, assemble_as_prose
 from procedures.importers.content.prose import blocks_of
 from procedures.importers.pages import Line, texts_in
 
@@ -39,6 +39,12 @@ def read_article(article: Article) -> Audited:
     if draft.document.steps and not _can_be_published(markdown):
         draft = assemble_as_prose(article)
         message = "These steps could not be made into a procedure, so they are kept as text."
+        draft.findings.append(Finding("unread", message, line=article.number))
+        markdown = write(draft.document)
+    # The margin is for a longer title, and for lines and links that are added later.
+    if len(markdown) > LONGEST_SOURCE - 2 * MOST_CHARACTERS:
+        draft = assemble_as_lines(article)
+        message = "With its codes and torques listed, this would be too long for a procedure, so it is kept as text."
         draft.findings.append(Finding("unread", message, line=article.number))
         markdown = write(draft.document)
     lost = _lost_lines(article, markdown)

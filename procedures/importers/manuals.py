@@ -79,17 +79,15 @@ class _Collection:
         articles = split_articles(source) if source.items else []
         numbers = [line.number for line in source.lines]
         starts = [0, *(bisect_left(numbers, article.number) for article in articles[1:]), len(numbers)]
+        all_links = sorted(source.links, key=lambda link: link[0]) if source.member else []
         fates = dict.fromkeys(numbers, "furniture")
         for index, article in enumerate(articles):
             start, end = starts[index], starts[index + 1]
             # A heading can share its line with the end of the article before.
             lines = source.lines[min(start, len(numbers) - 1) : max(end, start + 1)]
             read = read_article(article)
-            links = (
-                [link for link in source.links if lines[0].number <= link[0] <= lines[-1].number]
-                if source.member
-                else []
-            )
+            first, last = (bisect_left(all_links, (number,)) for number in (lines[0].number, lines[-1].number + 1))
+            links = all_links[first:last]
             scanned = tuple(sorted({line.page for line in lines} & source.scanned_pages))
             new = _Unlinked(read.document, read.markdown, read.findings, lines, source.member, links, scanned)
             if self._keep(new, article.variant):

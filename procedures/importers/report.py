@@ -101,7 +101,7 @@ def _step(document: Document, placed: PlacedStep) -> dict[str, Any]:
 
 
 def _branch(document: Document, placed: PlacedStep, branch: Branch) -> dict[str, Any]:
-    following = document.resolve(placed, branch.target) if isinstance(branch.target, ToStep) else None
+    following = document.step_reached(placed, branch)
     return {
         "label": branch.label,
         "when": str(branch.when) if branch.when else None,

@@ -58,7 +58,7 @@ _SHORT_WORD = re.compile(
 NUMBERED = re.compile(
     r"(?P<number>\d{1,3}(?:\.\d{1,2}){0,3}(?=\.)|\d{1,3}(?=\))|\d{1,2}\.\d{1,2}(?= [A-Z][a-z]))[.)]? "
 )
-ONLY_CODES = re.compile(r"(?:DTCs?|[PBCU][0-9A-F]{4,5}|OR|AND|or|and|[\s,/-])+")
+ONLY_CODES = re.compile(r"(?:DTCs?|[PBCU][0-9A-F]{4,5}|OR|AND|or|and|[\s,/-])++")
 SUB_MARKER = re.compile(r"(?:[a-z][.)]|\([a-z]\)|\(\d{1,2}\)) (?=\S)")
 STEP_TITLE = re.compile(r"(?:STEP|Step) ?(?P<number>\d{1,3})(?:[.:] ?|$| (?=[A-Z]))")
 LABELLED_ANSWER = re.compile(

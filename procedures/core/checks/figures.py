@@ -40,19 +40,17 @@ def _torque_mismatches(placed: PlacedStep) -> Iterator[Finding]:
     if not listed:
         return
     worded = _torques_in([placed.step.title, *(block.markdown for block in blocks if isinstance(block, Text))])
-    only_worded, only_listed = (
-        [
-            one
-            for one in ours
-            if not any(one.unit == other.unit and one.in_base() == other.in_base() for other in theirs)
-        ]
-        for ours, theirs in ((worded, listed), (listed, worded))
-    )
-    for said in only_worded:
-        if other := next((one for one in only_listed if one.unit == said.unit), None):
+    only_listed = {one.unit: one for one in reversed(_absent_from(worded, listed))}
+    for said in _absent_from(listed, worded):
+        if other := only_listed.get(said.unit):
             message = f"{placed.name}: its words say {said.printed}, but its Torque line says {other.printed}."
             yield Finding("torque-mismatch", message, placed.key, placed.step.line)
             return
+
+
+def _absent_from(theirs: list[Quantity], ours: list[Quantity]) -> list[Quantity]:
+    known = {(one.unit, one.low, one.high) for one in theirs}
+    return [one for one in ours if (one.unit, one.low, one.high) not in known]
 
 
 def _passages(document: Document) -> Iterator[tuple[PlacedStep | None, str, int]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from procedures.core.document import Document, NotInManual, ToStep, step_key
+from procedures.core.document import Branch, Document, PlacedStep, ToStep, step_key
 from procedures.core.facts import Facts, applies, variants
 from procedures.core.findings import Finding
 
@@ -16,8 +16,9 @@ def check(document: Document) -> Iterator[Finding]:
     starts = [step_key(section.title, section.steps[0].number) for section in document.sections if section.steps]
     reached: set[str] = set()
     trapped: set[str] = set()
+    ways = {key: _ways_on(document, placed) for key, placed in document.steps.items()}
     for facts in variants(document):
-        edges = list(_edges(document, facts))
+        edges = list(_edges(ways, facts))
         reached_here = _spread(starts, edges)
         reached |= reached_here
         trapped |= reached_here - _spread([_END], [(target, origin) for origin, target in edges])
@@ -47,12 +48,16 @@ def _missing_steps(document: Document) -> Iterator[Finding]:
                 yield Finding("missing-step", message, placed.key, branch.line or placed.step.line)
 
 
-def _edges(document: Document, facts: Facts) -> Iterator[tuple[str, str]]:
+def _ways_on(document: Document, placed: PlacedStep) -> list[tuple[Branch, str]]:
     """A gap counts as an end: it has its own finding, and the technician can leave from there."""
-    for key, placed in document.steps.items():
-        for target in [branch.target for branch in placed.step.branches if applies(branch, facts)] or [NotInManual()]:
-            following = document.resolve(placed, target) if isinstance(target, ToStep) else None
-            yield key, following.key if following else _END
+    reached = ((branch, document.step_reached(placed, branch)) for branch in placed.step.branches)
+    return [(branch, following.key if following else _END) for branch, following in reached]
+
+
+def _edges(ways: dict[str, list[tuple[Branch, str]]], facts: Facts) -> Iterator[tuple[str, str]]:
+    for key, onward in ways.items():
+        for target in [target for branch, target in onward if applies(branch, facts)] or [_END]:
+            yield key, target
 
 
 def _spread(starts: Iterable[str], edges: Iterable[tuple[str, str]]) -> set[str]:

@@ -4,11 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import product
 
-from procedures.core.limits import Limit, read_limit
+from procedures.core.limits import LONGEST_LIMIT, Limit, read_limit
 from procedures.core.quantities import agree, find_quantities, read_number
 from procedures.core.readings.typed import Reading
-
-LONGEST_STATEMENT = 400
 
 _BOUND = r"less|lower|fewer|smaller|colder|cooler|shorter|below|under|greater|more|higher|larger|warmer|hotter|longer"
 _PART_OF_THE_LIMIT = re.compile(
@@ -51,7 +49,7 @@ def stated_limit(words: str, *, difference: bool = False) -> StatedLimit | None:
     """`difference` says that a temperature is a change or a spread, even if these words do not."""
     words = " ".join(words.split())
     # Clauses with semicolons are cases, such as one for a cold engine and one for a hot.
-    if len(words) > LONGEST_STATEMENT or ";" in re.sub(r"\([^()]*\)", "", words) or _has_backward_range(words):
+    if len(words) > LONGEST_LIMIT or ";" in re.sub(r"\([^()]*\)", "", words) or _has_backward_range(words):
         return None
     if _OPEN_CIRCUIT.fullmatch(words):
         words = "infinite resistance"

@@ -57,7 +57,7 @@ class Reading:
 
 
 def _written(value: Decimal, decimal_mark: str) -> str:
-    written = f"{abs(value):f}"
+    written = f"{value.copy_abs():f}"
     # Said back as "1.800", a figure would be as doubtful as it was when typed.
     if _AMBIGUOUS.fullmatch(written):
         written = written.rstrip("0").rstrip(".")

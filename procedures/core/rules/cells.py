@@ -11,7 +11,8 @@ from procedures.core.readings.stated import StatedLimit, stated_limit
 from procedures.core.readings.typed import Reading
 from procedures.core.units import UNITS, Unit
 
-LONGEST_CELL = 300
+# Two limits, each with an "or" or an "and" of its own, and the word between them.
+MOST_JOINTS = 5
 
 _COMPARES = re.compile(
     r"(?:[<>≤≥=]|\b(?:than|then|least|most|above|below|over|under|between|up to|about)) ?[-−]?\.?\d"
@@ -103,8 +104,6 @@ def state_key(name: str) -> str:
 def read_cell(text: str, *, difference: bool = False) -> Cell:
     if not text.strip("-–— "):
         raise BadCell('is empty. Write "Any" if it does not matter')
-    if len(text) > LONGEST_CELL:
-        raise BadCell(f"is longer than {LONGEST_CELL} characters")
     if slug(text) in ("any", "any-other"):
         return Anything(is_other=slug(text) != "any")
     if quoted := re.fullmatch(r'["“]([^"“”]+)["”]', text):
@@ -133,7 +132,8 @@ def _figures(text: str, difference: bool) -> Figures:
     """One limit, or two joined by "and" or "or"."""
     if whole := _one_test(text, difference):
         return whole
-    for joint in _JOINT.finditer(text):
+    joints = list(_JOINT.finditer(text))
+    for joint in joints if len(joints) <= MOST_JOINTS else ():
         first, second = _one_test(text[: joint.start()], difference), _one_test(text[joint.end() :], difference)
         if first and second and kind_of(first) == kind_of(second):
             return Figures(first.tests + second.tests, first.units, joint[1].casefold() != "or", first.own_unit)

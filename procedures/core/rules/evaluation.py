@@ -1,6 +1,6 @@
 """What a table of rules says about some live values."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -45,30 +45,29 @@ def evaluate(table: RuleTable, typed: Mapping[str, str], *, decimal_mark: str = 
     return replace(outcome, shown=shown, errors=errors)
 
 
-def _standing(table: RuleTable, requirement: Requirement, values: Mapping[str, Value]) -> Standing:
-    cell, value = requirement.cell, values.get(requirement.input.key)
-    if isinstance(cell, Anything) and not cell.is_other:
-        return "met"
+def _standings(column: Sequence[Requirement], values: Mapping[str, Value]) -> list[Standing]:
+    """How each cell of one input stands. "Any other" is met when no other cell is."""
+    cells, value = [requirement.cell for requirement in column], values.get(column[0].input.key)
     if value is None:
-        return "unknown"
-    if not isinstance(cell, Anything):
-        return "met" if cell.holds(value) else "not met"
-    column = (other.cell for rule in table.rules for other in rule.requirements if other.input is requirement.input)
-    return "not met" if any(not isinstance(other, Anything) and other.holds(value) for other in column) else "met"
+        return ["met" if cell == Anything() else "unknown" for cell in cells]
+    holds = [not isinstance(cell, Anything) and cell.holds(value) for cell in cells]
+    catch_alls = [Anything()] if any(holds) else [Anything(), Anything(is_other=True)]
+    return ["met" if held or cell in catch_alls else "not met" for cell, held in zip(cells, holds, strict=True)]
 
 
-def _together(standings: list[Standing]) -> Standing:
+def _together(standings: Sequence[Standing]) -> Standing:
     return "not met" if "not met" in standings else "unknown" if "unknown" in standings else "met"
 
 
 def _checked(table: RuleTable, values: Mapping[str, Value]) -> Outcome:
-    standings = tuple((each, _standing(table, each, values)) for each in table.rules[0].requirements)
+    standings = tuple((each, _standings([each], values)[0]) for each in table.rules[0].requirements)
     needed = tuple(each.input for each, standing in standings if standing == "unknown")
     return Outcome(_together([standing for _, standing in standings]), needed=needed, standings=standings)
 
 
 def _decided(table: RuleTable, values: Mapping[str, Value]) -> Outcome:
-    standings = [[_standing(table, each, values) for each in rule.requirements] for rule in table.rules]
+    columns = zip(*(rule.requirements for rule in table.rules), strict=True)
+    standings = zip(*(_standings(column, values) for column in columns), strict=True)
     rows = list(zip(table.rules, standings, strict=True))
     answers = _answers([rule for rule, row in rows if _together(row) == "met"])
     # A row that may yet fit matters only if it would say something new.

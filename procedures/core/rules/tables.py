@@ -22,6 +22,7 @@ from procedures.core.units import Unit
 
 MOST_ROWS = 100
 MOST_COLUMNS = 16
+LONGEST_CELL = 300
 SOMETHING_ELSE = "Something else"
 
 _IF, _THEN = re.compile(r"if:? (\S.*)", re.I), re.compile(r"then:? (\S.*)", re.I)
@@ -103,6 +104,8 @@ def build_table(header: NumberedRow, rows: Sequence[NumberedRow]) -> RuleTable:
         raise BadTable([(line, f"A table of rules has 1 to {MOST_ROWS} rows and at most {MOST_COLUMNS} columns.")])
     if uneven := [(at, len(cells)) for at, cells in rows if len(cells) != len(names)]:
         raise BadTable([(at, f"This row has {count} cells, but its header has {len(names)}.") for at, count in uneven])
+    if long := [at for at, cells in (header, *rows) if any(len(cell) > LONGEST_CELL for cell in cells)]:
+        raise BadTable([(at, f"A cell of this row is longer than {LONGEST_CELL} characters.") for at in long])
     return _decisions(line, names, rows) if any(map(_IF.fullmatch, names)) else _checklist(rows)
 
 

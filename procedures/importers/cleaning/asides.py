@@ -3,6 +3,7 @@
 import re
 
 from procedures.core.document import NoticeLevel
+from procedures.core.syntax import keyword
 from procedures.importers.pages import BULLET, Aside, Item, Line, Picture
 from procedures.importers.vocabulary import LABELLED_ANSWER, NOTICE, NUMBERED, STEP_TITLE
 
@@ -35,7 +36,7 @@ def _aside(line: Line, notice: re.Match[str]) -> Aside:
     # A label in capitals that is indented, or stands alone with its colon, hangs from the step above it.
     hangs = notice["word"].isupper() and bool(notice["colon"]) and (not text or line.indent > 0)
     lines = [Line(text, line.number, line.page, line.indent)] if text else []
-    return Aside(_LEVELS.get(notice["word"].lower(), "note"), lines, line.number, leads=not hangs)
+    return Aside(_LEVELS.get(keyword(notice["word"]), "note"), lines, line.number, leads=not hangs)
 
 
 def _continues(aside: Aside, line: Line) -> bool:

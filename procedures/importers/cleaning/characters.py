@@ -1,7 +1,6 @@
 """One spelling for spaces, bullets and ligatures."""
 
 import re
-import textwrap
 import unicodedata
 
 from procedures.importers.pages import BULLET
@@ -17,10 +16,13 @@ _UNUSUAL = re.compile("[" + "".join(map(chr, _TRANSLATION)) + "]")
 _LOST_GLYPH = re.compile(r"\(cid:\d+\)")
 _BULLET = re.compile(r"[•●■▪◦○·・\uf0b7\uf06c\uf0a7] ?|[-*+^–] (?=\D)|[-*] (?=\d)")
 _SPACE_BEFORE_STOP = re.compile(r" (?=[.,](?: |$)|(?<=\w )\))")
+_LINE_FULL = re.compile(rf".{{1,{LONGEST_LINE}}}(?: |$)|.{{{LONGEST_LINE}}}")
 _TIGHT_NUMBER = re.compile(r"(\d{1,3}) ?([.)])(?=[A-Z][A-Za-z/ ])")
 
 
 def tidy(text: str) -> str:
+    """One line. A title that is longer than any line may be is cut short."""
+    text = text if len(text) <= LONGEST_LINE else " ".join(text.split())[:LONGEST_LINE]
     if _UNUSUAL.search(text):
         text = text.translate(_TRANSLATION)
     if not text.isascii():
@@ -39,7 +41,7 @@ def tidy(text: str) -> str:
 
 def tidy_lines(text: str) -> list[str]:
     """None for a blank line, and several for an overlong one."""
-    text = tidy(text)
-    if len(text) > LONGEST_LINE:
-        return textwrap.wrap(text, LONGEST_LINE, break_on_hyphens=False)
-    return [text] if text else []
+    if len(text) <= LONGEST_LINE:
+        return [line] if (line := tidy(text)) else []
+    # Cut first: normalising a long run of accents takes time by its square.
+    return list(filter(None, map(tidy, _LINE_FULL.findall(" ".join(text.split())))))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from procedures.core.document import Torque
 from procedures.core.units import read_unit
+from procedures.importers.cleaning.characters import LONGEST_LINE
 from procedures.importers.content.torques import IS_ENGINE_OUTPUT, NEXT_PASS, PASS_NAME, printed_figures
 from procedures.importers.pages import BULLET, Line, Table
 
@@ -65,6 +66,8 @@ def _add_row(found: list[Torque | Line], name: str, group: str, figures: list[st
     stage = PASS_NAME.search(name)
     label = name[stage.start() :] if stage else ""
     fastener = ", ".join(filter(None, [group if is_member else "", name.removesuffix(label).strip(" ,-:")]))
+    # Each figure of the row repeats the name.
+    fastener = fastener[:LONGEST_LINE]
     for passes in _alternatives(figures):
         passes[0] = f"{label}: {passes[0]}" if label else passes[0]
         last = found[-1] if found else None

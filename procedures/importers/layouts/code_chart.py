@@ -2,12 +2,16 @@
 
 import re
 from dataclasses import replace
+from itertools import accumulate
 
 from procedures.core.codes import find_codes
 from procedures.core.document import Block, Descriptor
 from procedures.importers.content.prose import blocks_of, merged
 from procedures.importers.layouts.reading import Reading
-from procedures.importers.pages import BULLET, Item, Line, Part, Row, Table, text_of
+from procedures.importers.pages import BULLET, Item, Line, Part, Row, Table, text_of, texts_in
+
+# Each code of a range repeats its meaning, so a chart that names more stays as text.
+MOST_CODES = 10_000
 
 _OBD = r"[PBCU][0-3][0-9A-F]{3}"
 _CODES = rf"{_OBD}(?: ?(?:[-–,/]|or|and) ?{_OBD}){{0,20}}"
@@ -46,6 +50,9 @@ def _is_chart(table: Table) -> bool:
 
 
 def read(part: Part) -> Reading:
+    counts = accumulate(len(find_codes(text)) for _, text in texts_in(part.items))
+    if any(count > MOST_CODES for count in counts):
+        return Reading(blocks_of(part.items))
     blocks: list[Block] = []
     for item in _parted(part.items):
         last = blocks[-1] if blocks else None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from procedures.core.document import Branch, Condition, Finish, Step, Target, ToProcedure, ToStep
 from procedures.core.references import read_link
+from procedures.core.syntax import keyword
 from procedures.core.wording import orders_a_repair
 from procedures.importers.content.references import is_chapter_tail, mark_references
 from procedures.importers.vocabulary import sentences
@@ -50,7 +51,7 @@ def read_condition(words: str) -> Condition:
     """ "Vehicles without KOS" is the fact KOS, denied. Any other wording is a fact of its own."""
     words = words.strip("<>() ")
     if match := re.fullmatch(r"(?:(?:vehicles?|models?) )?(with|without|except(?: for)?) (.+)", words, re.I):
-        return Condition(match[2], match[1].lower() == "with")
+        return Condition(match[2], keyword(match[1]) == "with")
     return Condition(words, True)
 
 

@@ -1,8 +1,10 @@
 """Prose and tables, as they stand. It always matches, so no text is lost."""
 
-from procedures.importers.content.prose import blocks_of
+from procedures.core.document import Text
+from procedures.core.plain import escape_markdown
+from procedures.importers.content.prose import blocks_of, merged
 from procedures.importers.layouts.reading import Reading
-from procedures.importers.pages import Part
+from procedures.importers.pages import Part, Picture, texts_in
 
 
 def score(part: Part) -> int:
@@ -11,3 +13,8 @@ def score(part: Part) -> int:
 
 def read(part: Part) -> Reading:
     return Reading(blocks_of(part.items))
+
+
+def read_bare(part: Part) -> Reading:
+    lines = (Text(escape_markdown(" ".join(text.split())), line=number) for number, text in texts_in(part.items))
+    return Reading(merged([*lines, *blocks_of(item for item in part.items if isinstance(item, Picture))]))

@@ -13,7 +13,7 @@ from procedures.importers.pages import BULLET, Item, Line, Part, text_of
 from procedures.importers.vocabulary import LABELLED_ANSWER, STEP_TITLE
 
 _QUESTION = re.compile(r"Q[.:] ?")
-_LEADING_VARIANT = re.compile(r"(<[^<>]*\w[^<>]*>) ?:? ?(?=\S)")
+_LEADING_VARIANT = re.compile(r"(<[^<>\w]*\w[^<>]*>) ?:? ?(?=\S)")
 
 
 def score(part: Part) -> int:

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
-from procedures.importers.bounds import MAX_TEXT_BYTES, size_text
+from procedures.importers.bounds import MAX_TEXT_BYTES, MAX_TEXT_PIECES, size_text
 from procedures.importers.pages import Refusal, Source
 from procedures.importers.readers.markdown import FindPicture
 from procedures.importers.readers.text import read_text
@@ -43,6 +43,11 @@ def refuse_long_text(size: int) -> None:
         raise Refusal(f"is {size_text(size)}, and text or HTML may be {size_text(MAX_TEXT_BYTES)} a file. Split it.")
 
 
+def _refuse_many_pieces(text: str) -> None:
+    if len(text) > MAX_TEXT_PIECES and sum(map(text.count, "\n\r|<")) - text.count("\r\n") > MAX_TEXT_PIECES:
+        raise Refusal(f"holds more than {MAX_TEXT_PIECES:,} lines, cells and tags. Split it.")
+
+
 def read_page(data: bytes, name: str, find_picture: FindPicture) -> Source:
     from charset_normalizer import from_bytes
 
@@ -52,6 +57,7 @@ def read_page(data: bytes, name: str, find_picture: FindPicture) -> Source:
         raise Refusal(f"is not text. {WHAT_IS_READ}")
     if not text.strip():
         raise Refusal("is empty.")
+    _refuse_many_pieces(text)
     if _HTML.match(text) or (name.lower().endswith((".html", ".htm", ".xhtml")) and "<" in text):
         from procedures.importers.readers.html import read_html
 

@@ -22,7 +22,11 @@ _ADDED_LINK = re.compile(rf"\s\s\({_LINK_START}[^{_LINK_END}]{{0,300}}{_LINK_END
 _MOST_COLUMNS = 60
 # A short cell that spans rows names each of them. A long one is only given once.
 _LONGEST_REPEATED = 300
-_TAG = re.compile(r"<(/?)(div|span|table|ul|ol|blockquote|section|center)\b", re.I)
+_CONTAINER_TAG = (
+    r"(?i)<(/?)(address|article|aside|blockquote|center|details|div|dl|fieldset|figure|footer|header|main|menu|nav|ol"
+    r"|pre|section|span|table|ul)[\s/>]"
+)
+_GROSS_DEPTH = 25 * MAX_HTML_DEPTH
 _TOO_DEEP = f"nests its HTML more than {MAX_HTML_DEPTH} elements deep."
 
 # For each column, the cell that spans down it and the row that it ends before.
@@ -164,16 +168,16 @@ class Flow:
         width, height = (_whole_number(node.attributes.get(name), 1) for name in ("colspan", "rowspan"))
         for part in (content, *([] for _ in range(min(width, _MOST_COLUMNS - len(cells)) - 1))):
             if height > 1 and len(cells) < _MOST_COLUMNS:
-                spanning[len(cells)] = (part if len(text_of(part)) < _LONGEST_REPEATED else [], row + height)
+                spanning[len(cells)] = (part if _can_repeat(part) else [], row + height)
             cells.append(part)
 
 
 def parse_html(text: str) -> LexborHTMLParser:
     """The parser slows sharply with depth, so gross nesting is refused before it starts."""
-    depth = 0
-    for closes, _ in _TAG.findall(text):
-        depth = max(depth + (-1 if closes else 1), 0)
-        if depth > 25 * MAX_HTML_DEPTH:
+    depths: dict[str, int] = {}
+    for closes, tag in re.findall(_CONTAINER_TAG, text) if text.count("<") > _GROSS_DEPTH else ():
+        depth = depths[tag.lower()] = max(depths.get(tag.lower(), 0) + (-1 if closes else 1), 0)
+        if depth > _GROSS_DEPTH:
             raise Refusal(_TOO_DEEP)
     return LexborHTMLParser(text)
 
@@ -183,6 +187,12 @@ def read_fragment(text: str, number: int, find_picture: FindPicture) -> list[Ite
     if body := parse_html(text).body:
         flow.read(body)
     return flow.items
+
+
+def _can_repeat(cell: list[Item]) -> bool:
+    """A table is never repeated, since those inside it would multiply with each level."""
+    has_table = any(isinstance(item, Table) for item in cell)
+    return not has_table and len(cell) + len(text_of(cell)) <= _LONGEST_REPEATED
 
 
 def _whole_number(text: str | None, otherwise: int) -> int:

@@ -14,7 +14,7 @@ from procedures.importers.results import SourceLine
 _OUR_SETTINGS = {"title", "system", "codes", "symptom", "kind"}
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
 _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*:?")
-_LINE_END = re.compile(r"\r*\n|[\r\x85\u2028\u2029]")
+_LINE_END = re.compile(r"\r{0,3}\n|[\r\x85\u2028\u2029]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _TABLE_TAG = re.compile(r"<(/?)table\b", re.I)
 # A viewer's picture of a whole page, whose caption repeats the page's first lines.
@@ -54,7 +54,9 @@ def _items(lines: Numbered, find_picture: FindPicture) -> Iterator[Item]:
     index = 0
     while index < len(lines):
         number, text = lines[index]
-        if _TABLE_TAG.match(text.lstrip()):
+        if not text:
+            end = index + 1
+        elif _TABLE_TAG.match(text.lstrip()):
             end = _html_table_end(lines, index)
             yield from _html_items(lines[index:end], find_picture)
         elif (end := _table_end(lines, index)) > index:
@@ -115,7 +117,8 @@ def _line_items(number: int, text: str, find_picture: FindPicture) -> Iterator[I
         bare = bare[1:].lstrip()
     heading = _HEADING.match(bare)
     level, bare = (len(heading[1]), heading[2].rstrip("# ")) if heading else (0, bare)
+    is_bold = bool(_BOLD_LINE.fullmatch(bare))
     for piece in re.split(r"<br ?/?>", markdown.IMAGE.sub("", bare)):
         for line in tidy_lines(markdown.plain_inline(piece)):
-            yield Line(line, number, indent=indent, level=level, bold=bool(_BOLD_LINE.fullmatch(bare)))
+            yield Line(line, number, indent=indent, level=level, bold=is_bold)
     yield from markdown.pictures_in(bare, number, find_picture)

@@ -3,11 +3,8 @@ from contextlib import suppress
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from procedures.core.document import slug
-from procedures.core.parse import parse
-from procedures.core.write import write
-from procedures.importers.report import as_json, as_text
 from procedures.importers.results import UnreadableFile
+from tests.fuzz.targets import assert_publishable
 from tests.procedures.importers.making import pdf, zipped
 from tests.procedures.importers.samples import PAGES, STEP_TABLE, TEXTS
 
@@ -44,16 +41,7 @@ def damaged(draw, samples, separator):
 
 def check_is_publishable_or_refused(imported, content, name):
     with suppress(UnreadableFile):
-        manual = imported(content, name)
-        assert len({slug(one.document.title) for one in manual.procedures}) == len(manual.procedures) > 0
-        for procedure in manual.procedures:
-            parsed = parse(procedure.markdown)
-            assert (parsed.errors, parsed.document) == ([], procedure.document)
-            assert write(parsed.document) == procedure.markdown
-            assert not {"duplicate-step", "contradiction"} & {finding.kind for finding in procedure.findings}
-            assert {one.line for one in procedure.findings} <= {line.number for line in procedure.source_lines}
-        assert as_json(manual)["procedures"]
-        assert as_text(manual)
+        assert_publishable(imported(content, name))
 
 
 @seeded
