@@ -5,10 +5,11 @@ from django.db import transaction
 from portal.accounts.models import User
 from portal.bay.logs import RunLog, read_logs
 from portal.shop.actions import close_order
-from portal.shop.changes import Edit, lock_open_order
+from portal.shop.changes import Edit
 from portal.shop.lines import add_lines
-from portal.shop.models import Line, WorkOrder
+from portal.shop.models import Line, Status, WorkOrder
 from procedures.core import tally
+from procedures.refusals import Refused
 
 
 def loose_ends(logs: list[RunLog]) -> list[str]:
@@ -20,7 +21,15 @@ def loose_ends(logs: list[RunLog]) -> list[str]:
 @transaction.atomic
 def close_with_record(order: WorkOrder, edit: Edit, user: User) -> WorkOrder:
     """Whatever is undone at this moment is written on the order."""
-    order = lock_open_order(order)
+    order = WorkOrder.objects.select_for_update(no_key=True).get(pk=order.pk)
+    # The same words again are a double tap. Other words must not be lost without a sound.
+    is_repeat = all(getattr(order, name) == value for name, value in edit.wanted.items() if value is not None)
+    if order.status == Status.CLOSED and is_repeat:
+        return order
+    if not order.is_open:
+        raise Refused(
+            "order-closed", f"{order.closed_by or 'Someone'} has closed {str(order).lower()}. Nothing was saved."
+        )
     logs = read_logs(order.runs.all())
     WorkOrder.objects.filter(pk=order.pk).update(left_undone=loose_ends(logs))
     declined = [log for log in logs if log.walk.conclusion and log.walk.conclusion.outcome == "declined"]

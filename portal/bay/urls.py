@@ -1,15 +1,17 @@
 from django.urls import path
 
-from portal.bay.views import kits, order, records, run, scans
+from portal.bay.views import kits, order, prints, records, run, scans, writing_up
 
 urlpatterns = [
     path("orders/<int:order_id>/", order.order, name="order"),
     path("orders/<int:order_id>/runs/", order.start, name="start-run"),
-    path("orders/<int:order_id>/close/", order.close, name="close-order"),
+    path("orders/<int:order_id>/edit/", writing_up.edit, name="edit-order"),
+    path("orders/<int:order_id>/close/", writing_up.close, name="close-order"),
+    path("orders/<int:order_id>/merge/", writing_up.merge, name="merge-order"),
+    path("orders/<int:order_id>/print/<slug:kind>/", prints.printed, name="print-order"),
     path("orders/<int:order_id>/rules/<int:procedure_id>/", order.rules, name="order-rules"),
     path("orders/<int:order_id>/scans/new/", scans.new_scan, name="new-scan"),
     path("orders/<int:order_id>/kits/<int:procedure_id>/", kits.add_kit, name="add-kit"),
-    path("orders/<int:order_id>/parts/<int:line_id>/remove/", kits.drop_part, name="remove-part"),
     path("scans/<int:scan_id>/", scans.scan, name="scan"),
     path("scans/<int:scan_id>/report/", scans.report, name="scan-report"),
     path("runs/", records.loose_runs, name="loose-runs"),

@@ -1,11 +1,13 @@
 """Time on an order. A person's clock runs on one order at most."""
 
+from decimal import Decimal
+
 from django.db import transaction
 
 from portal.accounts.models import User
 from portal.shop.actions import take_up
 from portal.shop.changes import Difference, Edit, apply_edit, lock_for_change, lock_open_order, log_changes
-from portal.shop.models import Clocking, WorkOrder
+from portal.shop.models import Clocking, Line, WorkOrder
 from procedures.locks import lock_until_commit
 
 
@@ -35,3 +37,10 @@ def correct_clocking(clocking: Clocking, edit: Edit, user: User, reason: str = "
     if differences:
         log_changes(order, differences, user, reason)
         clocking.save()
+
+
+def unbilled_hours(order: WorkOrder) -> Decimal:
+    """The time clocked, less the labour on the order, to a tenth of an hour."""
+    clocked = Decimal(sum(clocking.minutes_so_far for clocking in order.clockings.all())) / 60
+    billed = sum(line.quantity for line in order.lines.filter(kind=Line.Kind.LABOUR, is_declined=False))
+    return max(round(clocked - billed, 1), Decimal(0))

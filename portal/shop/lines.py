@@ -58,9 +58,9 @@ def edit_line(line: Line, edit: Edit, user: User, reason: str = "") -> None:
 
 
 @transaction.atomic
-def remove_line(line: Line, user: User, reason: str = "") -> None:
-    order = lock_for_change(line.order, user, reason)
-    if present := order.lines.filter(pk=line.pk).first():
+def remove_line(order: WorkOrder, line_id: int, user: User, reason: str = "") -> None:
+    order = lock_for_change(order, user, reason)
+    if present := order.lines.filter(pk=line_id).first():
         log_changes(order, [Difference("Line removed", describe(present))], user, reason)
         present.delete()
         save_totals(order)

@@ -18,8 +18,11 @@ def add_up(order: WorkOrder, lines: Iterable[Line]) -> None:
 
 
 def show_money(amount: Decimal, currency: str, decimal_mark: str = ".") -> str:
-    locale = "en_US" if decimal_mark == "." else "de_DE"
-    return format_currency(amount, currency, locale=locale, currency_digits=False)
+    return format_currency(amount, currency, locale=locale_for(decimal_mark), currency_digits=False)
+
+
+def locale_for(decimal_mark: str) -> str:
+    return "en_US" if decimal_mark == "." else "de_DE"
 
 
 def plain_number(number: Decimal) -> str:

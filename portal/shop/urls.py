@@ -1,13 +1,29 @@
 from django.urls import path
 
-from portal.shop.views import orders, shops, tools
+from portal.shop.views import board, cars, customers, orders, shops, tools, work
 
 urlpatterns = [
-    path("", orders.orders, name="home"),
+    path("", board.board, name="home"),
     path("orders/new/", orders.new_order, name="new-order"),
     path("orders/put-down/", orders.put_down, name="put-down"),
+    path("orders/<int:order_id>/progress/", orders.progress, name="order-progress"),
+    path("orders/<int:order_id>/move/", orders.move, name="move-order"),
+    path("orders/<int:order_id>/void/", orders.void, name="void-order"),
+    path("orders/<int:order_id>/lines/new/<slug:kind>/", work.new_line, name="new-line"),
+    path("orders/<int:order_id>/lines/<int:line_id>/", work.line, name="line"),
+    path("orders/<int:order_id>/declined/<int:line_id>/", work.declined, name="follow-up"),
+    path("orders/<int:order_id>/authorise/", work.authorisation, name="authorise"),
+    path("orders/<int:order_id>/clock/", work.clock, name="clock"),
+    path("orders/<int:order_id>/clock/<int:clocking_id>/", work.clocking, name="clocking"),
+    path("cars/decode/", cars.decode_vin, name="decode-vin"),
     path("cars/<int:car_id>/orders/new/", orders.new_order, name="new-order-for-car"),
-    path("cars/<int:car_id>/edit/", orders.edit_car, name="edit-car"),
+    path("cars/<int:car_id>/edit/", cars.edit, name="edit-car"),
+    path("cars/<int:car_id>/owner/", cars.sell, name="sell-car"),
+    path("cars/<int:car_id>/merge/", cars.merge, name="merge-car"),
+    path("customers/", customers.customers, name="customers"),
+    path("customers/<int:customer_id>/", customers.customer, name="customer"),
+    path("customers/<int:customer_id>/edit/", customers.edit, name="edit-customer"),
+    path("customers/<int:customer_id>/merge/", customers.merge, name="merge-customer"),
     path("setup/<str:token>/", shops.setup, name="setup"),
     path("shops/", shops.shops, name="shops"),
     path("shops/new/", shops.shop, name="new-shop"),

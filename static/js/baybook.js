@@ -24,6 +24,10 @@ document.addEventListener("submit", (event) => {
   if (busy && event.submitter) event.submitter.textContent = busy;
 });
 
+document.addEventListener("change", (event) => {
+  if ("submits" in event.target.dataset) event.target.form.requestSubmit();
+});
+
 function zoom(link) {
   const dialog = document.body.appendChild(document.createElement("dialog"));
   dialog.className = "zoom";
@@ -58,6 +62,8 @@ document.addEventListener("click", (event) => {
   }
   // A result on this same page only scrolls to its step, so nothing else would close the list.
   if (!event.target.closest(".search") || event.target.closest("a")) setTimeout(closeSuggestions);
+  const suggestion = event.target.closest("[data-sets]");
+  if (suggestion) suggestion.form.elements[suggestion.dataset.sets].value = suggestion.value;
   if (event.target.closest("[data-print]")) window.print();
   if (event.target.closest("[data-back]")) history.back();
   const question = event.target.closest("[data-confirm]")?.dataset.confirm;

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from portal.accounts.access import order_writers_only
 from portal.shop.context import order_in_hand, shop_in_use
-from portal.shop.lines import add_kit_parts, remove_line
+from portal.shop.lines import add_kit_parts
 from portal.shop.models import WorkOrder
 from portal.shop.tools import tools_at
 from procedures.access import signed_in
@@ -52,17 +52,6 @@ def add_kit(request: HttpRequest, order_id: int, procedure_id: int) -> HttpRespo
     try:
         add_kit_parts(order, gather_kit(procedure, vehicle).part_names, signed_in(request))
         messages.success(request, f"The parts for {procedure} are on this order.")
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    return redirect(order)
-
-
-@require_POST
-@order_writers_only
-def drop_part(request: HttpRequest, order_id: int, line_id: int) -> HttpResponse:
-    order = get_object_or_404(WorkOrder, pk=order_id)
-    try:
-        remove_line(get_object_or_404(order.lines, pk=line_id), signed_in(request))
     except Refused as refusal:
         messages.error(request, str(refusal))
     return redirect(order)

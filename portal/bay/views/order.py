@@ -1,35 +1,28 @@
-"""A work order with its runs, and closing it."""
+"""A work order with its runs."""
 
 import uuid
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
-from portal.accounts.access import order_writers_only, run_writers_only
+from portal.accounts.access import run_writers_only
 from portal.bay.actions import start_run
-from portal.bay.closing import close_with_record, loose_ends
-from portal.bay.forms import CloseForm, StartForm, cleaned
-from portal.bay.logs import read_logs
-from portal.bay.scans import codes_to_fix
+from portal.bay.forms import StartForm, cleaned
+from portal.bay.record import Record, load_order
 from portal.bay.suggestions import matching_procedures
-from portal.shop.changes import Edit
 from portal.shop.context import take_in_hand
-from portal.shop.models import WorkOrder
+from portal.shop.forms.orders import ProgressForm
+from portal.shop.lines import declined_before
+from portal.shop.models import Status, WorkOrder
 from procedures.access import is_htmx, signed_in
 from procedures.models import Procedure
 from procedures.refusals import Refused
-from procedures.views.forms import posted
 
 MOST_OFFERED, MOST_SUGGESTED, MOST_EARLIER = 30, 5, 5
 LONGEST_FRAME = 4_000
-
-
-def _load(order_id: int) -> WorkOrder:
-    orders = WorkOrder.objects.select_related("car__vehicle", "customer", "shop", "opened_by", "closed_by")
-    return get_object_or_404(orders, pk=order_id)
 
 
 def _offered(order: WorkOrder, sought: str) -> dict[str, object]:
@@ -45,27 +38,28 @@ def _offered(order: WorkOrder, sought: str) -> dict[str, object]:
 
 @require_safe
 def order(request: HttpRequest, order_id: int) -> HttpResponse:
-    order = _load(order_id)
+    order = load_order(order_id)
     sought = request.GET.get("find", "").strip()
     context = {"order": order, "sought": sought, "key": uuid.uuid4(), **_offered(order, sought)}
     if is_htmx(request):
         return render(request, "bay/offered.html", context)
     take_in_hand(request, order)
-    scans = list(order.scans.select_related("user"))
-    context |= {
-        "logs": read_logs(order.runs.all()),
-        "scans": scans,
-        "codes": codes_to_fix(order, scans),
-        "parts": order.lines.select_related("job"),
-        "earlier": order.car.orders.filter(pk__lt=order.pk)[:MOST_EARLIER],
-    }
+    context |= {"record": Record(order), "can_change": order.is_open or request.user.has_perm("orders.manage")}
+    if order.is_open:
+        others = order.car.orders.exclude(pk=order.pk)
+        context |= {
+            "progress_form": ProgressForm(None, order),
+            "declined": declined_before(order.car),
+            "earlier": others.filter(status=Status.CLOSED)[:MOST_EARLIER],
+            "also_open": others.filter(closed_at=None),
+        }
     return render(request, "bay/order.html", context)
 
 
 @require_safe
 def rules(request: HttpRequest, order_id: int, procedure_id: int) -> HttpResponse:
     """The operating rules panel, filled in from this order's scan."""
-    order = _load(order_id)
+    order = load_order(order_id)
     if order.car.vehicle is None:
         raise Http404
     scans = list(order.scans.exclude(confirmed_by=None))
@@ -81,34 +75,10 @@ def rules(request: HttpRequest, order_id: int, procedure_id: int) -> HttpRespons
 @require_POST
 @run_writers_only
 def start(request: HttpRequest, order_id: int) -> HttpResponse:
-    order = _load(order_id)
+    order = load_order(order_id)
     try:
         sent = cleaned(StartForm(request.POST))
         return redirect(start_run(order, sent["procedure"], key=sent["key"], user=signed_in(request)))
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect(order)
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-@order_writers_only
-def close(request: HttpRequest, order_id: int) -> HttpResponse:
-    order = _load(order_id)
-    logs = read_logs(order.runs.all())
-    form = CloseForm(posted(request), initial={"correction": "\n".join(line for log in logs for line in log.repairs)})
-    if form.is_valid():
-        correction = form.cleaned_data["correction"]
-        try:
-            close_with_record(order, Edit({"correction": correction}), signed_in(request))
-        except Refused as refusal:
-            order.refresh_from_db()
-            # The same words again are a double tap. Other words must not be lost without a sound.
-            if order.correction != correction:
-                form.add_error(None, f"{refusal} {order.closed_by} closed it. What you typed is below, unsaved.")
-        if not form.errors:
-            messages.success(request, f"{order} is closed, and is now in this car's history.")
-            return redirect(order.car)
-    elif not order.is_open:
-        return redirect(order)
-    context = {"order": order, "form": form, "loose_ends": loose_ends(logs)}
-    return render(request, "bay/close.html", context, status=400 if form.errors else 200)

@@ -112,6 +112,11 @@ class WorkOrder(models.Model):
         return self.closed_at is None
 
     @property
+    def is_back_dated(self) -> bool:
+        # A day's grace, since the shop's time zone may have changed since.
+        return (self.opened_at.date() - self.opened_on).days > 1
+
+    @property
     def total(self) -> Decimal:
         return Decimal(self.subtotal + self.tax)
 

@@ -1,31 +1,25 @@
-"""The list of orders, and the one screen that opens another."""
+"""Opening an order, and putting one right."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST
 
 from portal.accounts.access import order_writers_only
-from portal.shop.actions import open_order
+from portal.shop.actions import edit_order, open_order, void_order
 from portal.shop.cars import CarOnFile
-from portal.shop.cars import edit_car as correct_car
-from portal.shop.changes import Edit
 from portal.shop.context import shop_in_use
 from portal.shop.finding import find_cars
-from portal.shop.forms import CarForm, VisitForm
+from portal.shop.forms.cars import CarForm, MoveOrderForm, NewOwnerForm
+from portal.shop.forms.orders import ProgressForm, ReasonForm, VisitForm
+from portal.shop.lines import declined_before
+from portal.shop.merging import move_order
 from portal.shop.models import Car, WorkOrder
+from portal.shop.odometers import readings_of
+from portal.shop.views.saving import choosing_page, saving_page, show_refusal
 from procedures.access import is_htmx, signed_in
-from procedures.views.forms import form_page, posted, redirect_back
-from procedures.views.paging import page_of
-
-
-@require_safe
-def orders(request: HttpRequest) -> HttpResponse:
-    show_closed = "closed" in request.GET
-    listed = WorkOrder.objects.filter(closed_at__isnull=not show_closed)
-    listed = listed.select_related("car__vehicle", "customer", "opened_by", "shop")
-    page = page_of(request, listed.order_by("-closed_at", "-pk"))
-    return render(request, "shop/orders.html", {"page": page, "show_closed": show_closed})
+from procedures.refusals import Refused
+from procedures.views.forms import posted, redirect_back
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -40,40 +34,75 @@ def new_order(request: HttpRequest, car_id: int | None = None) -> HttpResponse:
         messages.error(request, "An admin must add a shop before an order can be opened.")
         return redirect("new-shop" if request.user.has_perm("site.manage") else "home")
     car = Car(distance_unit=shop.distance_unit) if car_id is None else get_object_or_404(Car, pk=car_id)
-    car_form = CarForm(posted(request), car) if car_id is None else None
-    visit_form = VisitForm(posted(request), shop)
-    if all([visit_form.is_valid(), not car_form or car_form.is_valid()]):
+    visit_form, car_form = VisitForm(posted(request), shop), CarForm(posted(request), car)
+    owner_form = NewOwnerForm(posted(request))
+    if all([form.is_valid() for form in ([visit_form] if car.pk else [visit_form, car_form, owner_form])]):
         try:
-            return redirect(
-                open_order(car_form.filled_car() if car_form else car, visit_form.visit(), signed_in(request))
-            )
+            visiting = car if car.pk else car_form.new_car(owner_form.owner())
+            return redirect(open_order(visiting, visit_form.visit(), signed_in(request)))
         except CarOnFile as refusal:
             context["refusal"] = refusal
+        except Refused as refusal:
+            show_refusal(visit_form, refusal)
     if car.pk:
-        context |= {"car": car, "last_order": car.orders.first(), "open_orders": car.orders.filter(closed_at=None)}
-    context |= {"car_form": car_form, "visit_form": visit_form}
+        context |= {"car": car, "last_order": readings_of(car).first(), "declined": declined_before(car)}
+        context["open_orders"] = car.orders.filter(closed_at=None)
+    context |= {"car_form": car_form, "owner_form": owner_form, "visit_form": visit_form}
     return render(request, "shop/new_order.html", context, status=400 if visit_form.is_bound else 200)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @order_writers_only
-def edit_car(request: HttpRequest, car_id: int) -> HttpResponse:
-    car = get_object_or_404(Car, pk=car_id)
-    heading = f"Correct the details of {car}"
-    form = CarForm(posted(request), car)
-    if form.is_valid():
-        try:
-            correct_car(
-                car,
-                Edit({k: v for k, v in form.cleaned_data.items() if k not in ("customer", "phone")}),
-                signed_in(request),
-            )
-        except CarOnFile as refusal:
-            form.add_error("vin", str(refusal))
-        else:
-            return redirect(car)
-    lead = "The customer's name and phone change on all of their cars and orders."
-    return form_page(request, form, heading, back=car.get_absolute_url(), lead=lead)
+def progress(request: HttpRequest, order_id: int) -> HttpResponse:
+    order = get_object_or_404(WorkOrder, pk=order_id)
+    form = ProgressForm(posted(request), order)
+    return saving_page(
+        request,
+        form,
+        lambda: edit_order(order, form.edit(), signed_in(request)),
+        f"Where {str(order).lower()} stands",
+        back=order.get_absolute_url(),
+    )
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@order_writers_only
+def move(request: HttpRequest, order_id: int) -> HttpResponse:
+    order = get_object_or_404(WorkOrder, pk=order_id)
+    sought = request.GET.get("q", "").strip()
+    form = MoveOrderForm(posted(request), find_cars(sought).exclude(pk=order.car_id) if sought else Car.objects.none())
+    form.order_fields(["chosen"])
+
+    def save(car: Car) -> None:
+        sent = form.cleaned_data
+        move_order(order, car, signed_in(request), sent["reason"], to_its_owner=sent["to_its_owner"])
+
+    return choosing_page(
+        request,
+        form,
+        save,
+        heading=f"Move {str(order).lower()} to another car",
+        lead=f"It is now on {order.customer}'s {order.car}. Its readings, runs and lines go with it.",
+        search_label="Find the right car",
+        button="Move the order",
+        back=order.get_absolute_url(),
+    )
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@order_writers_only
+def void(request: HttpRequest, order_id: int) -> HttpResponse:
+    order = get_object_or_404(WorkOrder, pk=order_id)
+    form = ReasonForm(posted(request))
+    return saving_page(
+        request,
+        form,
+        lambda: void_order(order, signed_in(request), form.cleaned_data["reason"]),
+        f"Void {str(order).lower()}",
+        lead="For an order that should not exist. It stays on record and counts in no figure. This cannot be undone.",
+        button="Void the order",
+        back=order.get_absolute_url(),
+    )
 
 
 @require_POST

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from portal.accounts.access import site_admins_only
 from portal.accounts.forms import FirstAdminForm
 from portal.shop.actions import set_up_site, setup_token
-from portal.shop.forms import ShopForm
+from portal.shop.forms.shops import FirstShopForm, ShopForm
 from portal.shop.models import Shop
 from procedures.refusals import Refused
 from procedures.views.forms import form_page, posted
@@ -25,7 +25,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
         return redirect("sign-in")
     if not constant_time_compare(token, expected):
         raise Http404
-    shop_form, admin_form = ShopForm(posted(request), prefix="shop"), FirstAdminForm(posted(request))
+    shop_form, admin_form = FirstShopForm(posted(request), prefix="shop"), FirstAdminForm(posted(request))
     if all([shop_form.is_valid(), admin_form.is_valid()]):
         try:
             set_up_site(shop_form.instance, admin_form.instance)

@@ -66,8 +66,8 @@ def test_parts_change_only_on_their_own_open_order(technician, order):
     adding = f"/orders/{order.pk}/kits/{cover.pk}/"
     assert technician.post(f"/orders/{other.pk}/kits/{cover.pk}/").status_code == 404
     technician.post(adding)
-    technician.post(f"/orders/{other.pk}/parts/{order.lines.get().pk}/remove/")
-    technician.post(f"/orders/{order.pk}/parts/{order.lines.get().pk}/remove/")
+    technician.post(f"/orders/{other.pk}/lines/{order.lines.get().pk}/", {"remove": ""})
+    technician.post(f"/orders/{order.pk}/lines/{order.lines.get().pk}/", {"remove": ""})
     technician.post(f"/orders/{order.pk}/close/")
     assert b"is closed, so nothing more" in technician.post(adding, follow=True).content
     assert not order.lines.exists()

@@ -1,0 +1,96 @@
+"""A first draft of an order's concern, cause and correction. It states only what the runs and scans recorded."""
+
+from collections.abc import Iterable, Iterator
+
+from portal.bay.logs import Entry, RunLog
+from portal.bay.scans import CodeToFix
+from portal.shop.models import WorkOrder
+from procedures.core import moves, tally
+from procedures.core.frames import torque_passes
+from procedures.core.plain import opening_sentence, strip_markdown
+from procedures.core.references import without_brackets
+
+
+def draft_story(order: WorkOrder, logs: list[RunLog], codes: list[CodeToFix]) -> dict[str, str]:
+    unmentioned = [one.code for one in codes if not one.is_new and one.code not in order.concern.upper()]
+    return {
+        "concern": _lines([order.concern, _listing("Codes found", unmentioned)]),
+        "cause": _lines(line for log in logs for line in _cause(log)),
+        "correction": _lines([*(line for log in logs for line in _correction(log)), *_rescan(codes)]),
+    }
+
+
+def failing_readings(log: RunLog) -> list[Entry]:
+    """Those outside a stated limit, and the one that found the fault."""
+    readings = (entry for entry in log.path if entry.branch and entry.event.judgement)
+    return [entry for entry in readings if entry is log.found_at or (entry.event.judgement or {})["within"] is False]
+
+
+def _cause(log: RunLog) -> Iterator[str]:
+    findings = failing_readings(log)
+    if log.found_at and all(entry is not log.found_at for entry in findings):
+        findings.append(log.found_at)
+    if findings:
+        yield f"Followed {log.run} ({log.run.revision})."
+    for entry in findings:
+        yield f"{'Fault found' if entry is log.found_at else 'Outside the limit'} at {_finding(entry)}"
+    if log.walk.conclusion and log.walk.conclusion.outcome in ("not-reproduced", "escalated"):
+        yield f"{log.run}: {log.outcome.lower()}."
+
+
+def _finding(entry: Entry) -> str:
+    step, reading = entry.placed.step, entry.event.judgement
+    about = step.measure if reading else ""
+    asked = " ".join(dict.fromkeys(filter(None, [opening_sentence(step), about, step.question])))
+    answer = f"Read {reading['shown']} ({entry.said})" if reading else entry.said
+    return f"{entry.placed.name.lower()}: {_plain(asked)} → {answer}."
+
+
+def _correction(log: RunLog) -> Iterator[str]:
+    outcome = log.walk.conclusion.outcome if log.walk.conclusion else ""
+    yield from log.repairs
+    yield _listing("Tightened", _torques(log))
+    if outcome == "verified":
+        yield f"Repair verified{_check_after_repair(log)}."
+    elif outcome == "unverified":
+        yield "The repair was not verified."
+    elif outcome in ("declined", "waiting-for-parts"):
+        yield _listing(log.outcome, tally.repairs(log.walk) or [str(log.run)])
+
+
+def _torques(log: RunLog) -> list[str]:
+    passes: dict[tuple[int, str, str], list[str]] = {}
+    for entry in log.path:
+        if isinstance(move := entry.visit.move, moves.Tighten):
+            torque, printed = torque_passes(entry.placed)[move.index]
+            applied = entry.event.judgement
+            shown = f"{applied['shown']} (manual: {printed})" if applied else printed
+            passes.setdefault((entry.visit.frame.arrived_at, entry.placed.key, torque.fastener), []).append(shown)
+    return [f"{fastener} {', then '.join(shown)}".strip() for (*_, fastener), shown in passes.items()]
+
+
+def _check_after_repair(log: RunLog) -> str:
+    """The last question, if it came after the fault was found."""
+    last = next((entry for entry in reversed(log.path) if entry.branch), None)
+    if not (last and last.placed.step.question and log.found_at and last.event.position > log.found_at.event.position):
+        return ""
+    return f": {_plain(last.placed.step.question)} → {last.said}"
+
+
+def _rescan(codes: list[CodeToFix]) -> list[str]:
+    return [
+        _listing("Codes gone after the repair", [one.code for one in codes if one.is_gone]),
+        _listing("Codes set after the repair", [one.code for one in codes if one.is_gone is False]),
+    ]
+
+
+def _plain(markdown: str) -> str:
+    return strip_markdown(without_brackets(markdown))
+
+
+def _listing(label: str, items: list[str]) -> str:
+    return f"{label}: {'; '.join(items).removesuffix('.')}." if items else ""
+
+
+def _lines(lines: Iterable[str]) -> str:
+    return "\n".join(dict.fromkeys(filter(None, lines)))

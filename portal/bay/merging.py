@@ -1,0 +1,34 @@
+"""One visit that was opened twice."""
+
+from django.db import transaction
+
+from portal.accounts.models import User
+from portal.bay.models import Run
+from portal.shop.actions import edit_order, void_order
+from portal.shop.changes import Difference, Edit, lock_open_order, log_changes
+from portal.shop.lines import save_totals
+from portal.shop.models import FollowUp, WorkOrder
+from procedures.refusals import Refused
+
+
+@transaction.atomic
+def merge_orders(kept: WorkOrder, duplicate: WorkOrder, user: User) -> None:
+    """The duplicate's work moves over, and it is voided. What the customer authorised stays where it was given."""
+    # Runs before orders, as every answer locks them.
+    list(Run.objects.filter(order=duplicate).select_for_update(no_key=True))
+    locked = {order.pk: lock_open_order(order) for order in sorted((kept, duplicate), key=lambda order: order.pk)}
+    kept, duplicate = locked[kept.pk], locked[duplicate.pk]
+    if len(locked) < 2 or (kept.car_id, kept.currency) != (duplicate.car_id, duplicate.currency):
+        raise Refused("different-cars", "Only two open orders for one car, in one currency, can be merged.")
+    follow_ups = FollowUp.objects.filter(order=duplicate)
+    for rows in (duplicate.runs, duplicate.scans, duplicate.lines, duplicate.clockings, follow_ups):
+        rows.update(order=kept)
+    for order in (kept, duplicate):
+        save_totals(order)
+    story = {
+        name: "\n".join(dict.fromkeys(filter(None, [getattr(kept, name), getattr(duplicate, name)])))
+        for name in ("concern", "cause", "correction")
+    }
+    log_changes(kept, [Difference("Merged a duplicate", before=str(duplicate))], user)
+    edit_order(kept, Edit(story), user)
+    void_order(duplicate, user, f"Merged into {str(kept).lower()}")

@@ -1,0 +1,111 @@
+"""Everything on one order, as its page, its prints and its draft need it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.shortcuts import get_object_or_404
+
+from portal.bay.drafting import draft_story
+from portal.bay.logs import RunLog, read_logs
+from portal.bay.models import Scan
+from portal.bay.scans import CodeToFix, codes_to_fix
+from portal.shop.estimates import with_limits
+from portal.shop.models import Authorisation, Change, Clocking, Line, WorkOrder
+from portal.shop.vins import decode
+
+
+def load_order(order_id: int) -> WorkOrder:
+    people = ("customer", "technician", "opened_by", "closed_by")
+    orders = WorkOrder.objects.select_related("car__vehicle", "shop", *people)
+    return get_object_or_404(with_limits(orders), pk=order_id)
+
+
+@dataclass(frozen=True)
+class Record:
+    order: WorkOrder
+
+    @cached_property
+    def logs(self) -> list[RunLog]:
+        return read_logs(self.order.runs.all())
+
+    @cached_property
+    def scans(self) -> list[Scan]:
+        return list(self.order.scans.select_related("user"))
+
+    @cached_property
+    def codes(self) -> list[CodeToFix]:
+        return codes_to_fix(self.order, self.scans)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return list(self.order.lines.select_related("job"))
+
+    @property
+    def agreed_lines(self) -> list[Line]:
+        return [line for line in self.lines if not line.is_declined]
+
+    @property
+    def declined_lines(self) -> list[Line]:
+        return [line for line in self.lines if line.is_declined]
+
+    @property
+    def unpriced(self) -> int:
+        return 0 if self.order.is_imported else sum(line.price is None for line in self.agreed_lines)
+
+    @property
+    def unbilled_repairs(self) -> list[str]:
+        """Offered as labour lines, so that they need not be typed again."""
+        billed = {line.description for line in self.lines}
+        work = (name for log in self.logs for name in _work_in(log))
+        return [name for name in dict.fromkeys(work) if name not in billed]
+
+    @cached_property
+    def authorisations(self) -> list[Authorisation]:
+        return list(self.order.authorisations.select_related("recorded_by"))
+
+    @cached_property
+    def clockings(self) -> list[Clocking]:
+        return list(self.order.clockings.select_related("user"))
+
+    @property
+    def minutes(self) -> int:
+        return sum(clocking.minutes_so_far for clocking in self.clockings)
+
+    @property
+    def on_the_clock(self) -> list[int]:
+        return [clocking.user_id for clocking in self.clockings if clocking.minutes is None]
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return list(self.order.changes.select_related("user"))
+
+    @property
+    def amendments(self) -> list[Change]:
+        return [change for change in self.changes if change.is_amendment]
+
+    @property
+    def vin_warning(self) -> str:
+        return decode(self.order.car.vin).warning
+
+    @cached_property
+    def draft(self) -> dict[str, str]:
+        return draft_story(self.order, self.logs, self.codes)
+
+    @property
+    def drafts_to_offer(self) -> dict[str, str]:
+        """Never over words that someone has written."""
+        is_written_up = self.order.cause or self.order.correction
+        wanted = [name for name in self.draft if not getattr(self.order, name) or not is_written_up]
+        return {name: self.draft[name] for name in wanted} if self.order.is_open else {}
+
+    @property
+    def missing_from_write_up(self) -> list[str]:
+        """What the runs have recorded that the words written earlier do not hold."""
+        written = [name for name in ("cause", "correction") if getattr(self.order, name)]
+        lines = ((name, line) for name in written for line in self.draft[name].splitlines())
+        return [line for name, line in lines if line not in getattr(self.order, name)]
+
+
+def _work_in(log: RunLog) -> list[str]:
+    diagnosis = [f"Diagnosis: {log.run}"] if log.run.revision.document.kind != "job" else []
+    return [*diagnosis, *log.repairs]

@@ -1,0 +1,28 @@
+"""An order on paper."""
+
+import segno
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from portal.bay.record import Record, load_order
+
+PRINTS = {"order": "Work order", "report": "Customer's report", "warranty": "Warranty evidence"}
+
+
+@require_safe
+def printed(request: HttpRequest, order_id: int, kind: str) -> HttpResponse:
+    record = Record(order := load_order(order_id))
+    if kind not in PRINTS:
+        raise Http404
+    code = segno.make_qr(request.build_absolute_uri(order.get_absolute_url()), error="m")
+    context = {
+        "order": order,
+        "record": record,
+        "story": {"cause": order.cause, "correction": order.correction} | record.drafts_to_offer,
+        "kind": kind,
+        "prints": PRINTS.items(),
+        "heading": PRINTS[kind],
+        "qr_code": code.svg_data_uri(scale=4, light="#fff"),
+    }
+    return render(request, f"bay/prints/{kind}.html", context)

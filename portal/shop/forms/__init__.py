@@ -1,0 +1,1 @@
+"""What people type about shops, cars, orders and their lines."""

@@ -1,0 +1,90 @@
+from typing import Any
+
+from django import forms
+from django.db.models import Model, Q
+from django.urls import reverse_lazy
+
+from portal.shop.forms.editing import EditForm
+from portal.shop.forms.fields import CapitalsField, VinField
+from portal.shop.models import Car, Customer, DistanceUnit
+from procedures.models import VehicleModel
+
+_DECODES_AS_TYPED = {
+    "hx-get": reverse_lazy("decode-vin"),
+    "hx-trigger": "input delay:300ms, load",
+    "hx-target": "#decoded",
+    "hx-sync": "this:replace",
+    "autocomplete": "off",
+    "autocapitalize": "characters",
+}
+MOST_CHOICES = 10
+
+
+class CarForm(EditForm):
+    row: Car
+
+    vin = VinField(
+        label="VIN or frame number", max_length=30, required=False, widget=forms.TextInput(_DECODES_AS_TYPED)
+    )
+    plate = CapitalsField(max_length=20, required=False)
+    vehicle = forms.ModelChoiceField(VehicleModel.objects.none(), required=False, empty_label="Not in the library")
+    description = forms.CharField(label="Or year, make and model", max_length=200, required=False)
+    distance_unit = forms.ChoiceField(label="Odometer shows", choices=DistanceUnit)
+
+    def fit_to_row(self) -> None:
+        offered = Q(pk__in=VehicleModel.objects.with_procedures()) | Q(pk=self.row.vehicle_id)
+        self.fields["vehicle"].queryset = VehicleModel.objects.filter(offered)  # type: ignore[attr-defined]
+        self.fields["vin"].template_name = "shop/vin_field.html"
+
+    def clean(self) -> None:
+        names = ("vehicle", "description")
+        values = (self.cleaned_data.get(name) if name in self.sent else getattr(self.row, name) for name in names)
+        if not any(values) and not self.errors.get("vehicle"):
+            self.add_error("vehicle", "Choose a vehicle, or type its year, make and model.")
+
+    def new_car(self, owner: Customer) -> Car:
+        """Not saved."""
+        return Car(owner=owner, **{"distance_unit": self.row.distance_unit} | self.edit().wanted)
+
+
+class NewOwnerForm(forms.Form):
+    customer = forms.CharField(max_length=200)
+    phone = forms.CharField(max_length=40, required=False, widget=forms.TextInput({"inputmode": "tel"}))
+
+    def owner(self) -> Customer:
+        """Not saved."""
+        return Customer(name=self.cleaned_data["customer"], phone=self.cleaned_data["phone"])
+
+
+class CustomerForm(EditForm):
+    name = forms.CharField(max_length=200)
+    phone = forms.CharField(max_length=40, required=False, widget=forms.TextInput({"inputmode": "tel"}))
+    email = forms.EmailField(max_length=254, required=False)
+
+
+class _Choice(forms.ModelChoiceField[Any]):
+    def label_from_instance(self, row: Model) -> str:
+        match row:
+            case Car():
+                details = [row, row.plate, row.vin, row.owner]
+            case Customer():
+                details = [row, row.phone, row.email, *row.cars.all()[:3]]
+            case _:
+                details = [row, getattr(row, "concern", "")[:80]]
+        return " · ".join(map(str, filter(None, details)))
+
+
+class ChoiceForm(forms.Form):
+    """One of the cars, customers or orders that a search found."""
+
+    chosen = _Choice(None, widget=forms.RadioSelect, label="Choose one")
+
+    def __init__(self, data: Any, found: Any) -> None:
+        super().__init__(data)
+        self.offered = list(found.values_list("pk", flat=True)[:MOST_CHOICES])
+        self.fields["chosen"].queryset = found.filter(pk__in=self.offered)  # type: ignore[attr-defined]
+
+
+class MoveOrderForm(ChoiceForm):
+    to_its_owner = forms.BooleanField(label="Make that car's owner the order's customer", required=False, initial=True)
+    reason = forms.CharField(max_length=500)

@@ -1,0 +1,104 @@
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+
+from portal.shop.actions import Visit
+from portal.shop.forms.editing import EditForm
+from portal.shop.forms.fields import (
+    AmountField,
+    DayField,
+    OdometerField,
+    OnceForm,
+    TextField,
+    technician_field,
+    use_decimal_mark,
+)
+from portal.shop.models import DistanceUnit, Shop, WorkOrder
+from portal.shop.models.orders import OPEN_STATUSES
+
+
+def _odometer_reason() -> forms.CharField:
+    """Out of sight until a reading is queried."""
+    label, examples = "Why the odometer is right", "Such as a new instrument cluster, or a wrong reading last time."
+    return forms.CharField(label=label, help_text=examples, max_length=200, required=False, widget=forms.HiddenInput)
+
+
+def ask_about_odometer(form: forms.Form) -> None:
+    form.fields["odometer_reason"].widget = forms.TextInput()
+
+
+class VisitForm(OnceForm):
+    shop = forms.ModelChoiceField(Shop.objects.all(), empty_label=None)
+    odometer = OdometerField()
+    odometer_reason = _odometer_reason()
+    concern = TextField(help_text="What the customer says is wrong.")
+    technician = technician_field()
+    opened_on = DayField(label="Date in, if not today", required=False)
+
+    def __init__(self, data: Any, shop: Shop | None) -> None:
+        super().__init__(data, initial={"shop": shop})
+        if Shop.objects.count() == 1:
+            self.fields["shop"].widget = forms.HiddenInput()
+        if self.data.get("odometer_reason"):
+            ask_about_odometer(self)
+
+    def visit(self) -> Visit:
+        return Visit(**self.cleaned_data)
+
+
+class ProgressForm(EditForm):
+    row: WorkOrder
+
+    status = forms.ChoiceField(choices=[(status.value, status.label) for status in OPEN_STATUSES])
+
+    def fit_to_row(self) -> None:
+        self.fields["technician"] = technician_field(self.row.technician_id)
+
+
+class StoryForm(EditForm):
+    row: WorkOrder
+
+    concern = TextField(help_text="What the customer said.")
+    cause = TextField(rows=4, required=False, help_text="What was found.")
+    correction = TextField(rows=5, required=False, help_text="What was done, and how it was checked.")
+    odometer_out = OdometerField(required=False)
+    odometer_reason = _odometer_reason()
+
+    def fit_to_row(self) -> None:
+        self.fields["odometer_out"].label = f"Odometer out, {self.row.distance_unit}"
+        # An old system may not have kept one.
+        self.fields["concern"].required = not self.row.is_imported
+        if self.row.odometer_reason or self.data.get("odometer_reason"):
+            ask_about_odometer(self)
+
+
+class CloseForm(StoryForm):
+    closed_on = DayField(label="Date out", required=False, help_text="Today, if left empty.")
+
+    def fit_to_row(self) -> None:
+        super().fit_to_row()
+        if not self.row.is_back_dated and "closed_on" not in self.data:
+            del self.fields["closed_on"]
+
+
+class OrderForm(StoryForm, ProgressForm):
+    odometer = OdometerField(label="Odometer in")
+    distance_unit = forms.ChoiceField(label="These readings are in", choices=DistanceUnit)
+    opened_on = DayField(label="Date in")
+    closed_on = DayField(label="Date out")
+    tax_percent = AmountField(label="Tax, %", min_value=Decimal(0), max_value=Decimal(100), decimal_places=4)
+
+    def fit_to_row(self) -> None:
+        StoryForm.fit_to_row(self)
+        ProgressForm.fit_to_row(self)
+        del self.fields["closed_on" if self.row.is_open else "status"]
+        self.fields["odometer"].required = self.row.odometer is not None
+        self.fields["odometer_out"].label = "Odometer out"
+        use_decimal_mark(self, self.row.shop.decimal_mark)
+        readings = ["odometer", "odometer_out", "odometer_reason", "distance_unit"]
+        self.order_fields(["concern", "cause", "correction", *readings, "status", "technician"])
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(max_length=500)

@@ -1,0 +1,25 @@
+from decimal import Decimal
+
+from django import template
+
+from portal.shop.estimates import overrun
+from portal.shop.models import WorkOrder
+from portal.shop.money import plain_number, show_money
+
+register = template.Library()
+register.filter("overrun", overrun)
+
+
+@register.filter
+def money(amount: Decimal | None, order: WorkOrder) -> str:
+    return "" if amount is None else show_money(amount, order.currency, order.shop.decimal_mark)
+
+
+@register.filter
+def number(value: Decimal, order: WorkOrder) -> str:
+    return plain_number(value).replace(".", order.shop.decimal_mark)
+
+
+@register.filter
+def hours(minutes: int) -> str:
+    return f"{minutes // 60} h {minutes % 60:02} min" if minutes >= 60 else f"{minutes} min"

@@ -1,0 +1,85 @@
+"""Correcting, selling and merging cars."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from portal.accounts.access import managers_only, order_writers_only
+from portal.shop.cars import edit_car
+from portal.shop.changes import Edit
+from portal.shop.finding import find_cars, find_customers
+from portal.shop.forms.cars import CarForm, ChoiceForm, NewOwnerForm
+from portal.shop.merging import merge_cars
+from portal.shop.models import Car, Customer
+from portal.shop.views.saving import choosing_page, is_saved, saving_page
+from portal.shop.vins import decode, likely_vehicles, tidy_vin
+from procedures.access import signed_in
+from procedures.views.forms import posted
+
+
+@require_safe
+def decode_vin(request: HttpRequest) -> HttpResponse:
+    vin = tidy_vin(request.GET.get("vin", "")[:60])
+    on_file = Car.objects.filter(vin=vin).select_related("owner").first() if vin else None
+    context = {"decoded": decode(vin), "vehicles": likely_vehicles(vin)[:4], "on_file": on_file}
+    return render(request, "shop/decoded.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@order_writers_only
+def edit(request: HttpRequest, car_id: int) -> HttpResponse:
+    car = get_object_or_404(Car, pk=car_id)
+    form = CarForm(posted(request), car)
+    return saving_page(
+        request,
+        form,
+        lambda: edit_car(car, form.edit(), signed_in(request)),
+        f"Correct the details of {car}",
+        lead="Earlier orders keep the unit that their odometer was read in.",
+        back=car.get_absolute_url(),
+    )
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@order_writers_only
+def sell(request: HttpRequest, car_id: int) -> HttpResponse:
+    car = get_object_or_404(Car, pk=car_id)
+
+    def sell_to(owner: Customer) -> None:
+        edit_car(car, Edit({"owner": owner}), signed_in(request))
+
+    is_to_newcomer = "customer" in request.POST
+    newcomer = NewOwnerForm(request.POST if is_to_newcomer else None)
+    if is_saved(newcomer, lambda: sell_to(newcomer.owner())):
+        return redirect(car)
+    sought = request.GET.get("q", "").strip()
+    found = find_customers(sought).exclude(pk=car.owner_id) if sought else Customer.objects.none()
+    return choosing_page(
+        request,
+        ChoiceForm(None if is_to_newcomer else posted(request), found),
+        sell_to,
+        heading=f"A new owner for {car}",
+        lead=f"Its history stays with the car. Orders so far stay in {car.owner}'s name, and off the new owner's prints.",
+        search_label="Find a customer on file",
+        newcomer=newcomer,
+        button="Change the owner",
+        back=car.get_absolute_url(),
+    )
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@managers_only
+def merge(request: HttpRequest, car_id: int) -> HttpResponse:
+    car = get_object_or_404(Car, pk=car_id)
+    sought = request.GET.get("q", car.plate or car.owner.name).strip()
+    return choosing_page(
+        request,
+        ChoiceForm(posted(request), find_cars(sought).exclude(pk=car.pk)),
+        lambda duplicate: merge_cars(car, duplicate, signed_in(request)),
+        heading=f"Merge a duplicate into {car}",
+        lead=f"This car, owned by {car.owner}, is kept. It takes the other's orders. This cannot be undone.",
+        search_label="Find the duplicate",
+        sought=sought,
+        button="Merge",
+        back=car.get_absolute_url(),
+    )
