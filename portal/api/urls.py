@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import URLPattern, path
 from ninja import NinjaAPI
 
-from portal.api import library, runs
+from portal.api import cars, library, orders, runs
 from portal.api.access import Bearer
 from procedures.refusals import Refused
 
@@ -34,6 +34,8 @@ api = NinjaAPI(
 )
 api.add_router("", library.router)
 api.add_router("", runs.router)
+api.add_router("", cars.router)
+api.add_router("", orders.router)
 
 
 @api.exception_handler(Refused)

@@ -12,6 +12,8 @@ from portal.shop.models import Change, Recount, WorkOrder
 from portal.shop.money import plain_number
 from procedures.refusals import Refused
 
+LONGEST_REASON = 500
+
 
 @dataclass(frozen=True)
 class Edit:
@@ -94,6 +96,8 @@ def lock_for_change(order: WorkOrder, user: User, reason: str) -> WorkOrder:
     order = WorkOrder.objects.select_for_update(no_key=True).get(pk=order.pk)
     if not order.is_open and not user.has_perm("orders.manage"):
         raise _closed(order)
+    if len(reason) > LONGEST_REASON or not " ".join(reason.split()).isprintable():
+        raise Refused("needs-reason", f"A reason is plain text of at most {LONGEST_REASON} characters.")
     if not order.is_open and not reason.strip():
         raise Refused("needs-reason", f"{order} is closed. Give a reason for amending it.")
     return order

@@ -15,7 +15,9 @@ class EditForm(forms.Form):
 
     seen = forms.JSONField(widget=forms.HiddenInput, required=False)
 
-    def __init__(self, data: Any, row: Model, *, is_amendment: bool = False, drafts: dict[str, Any] | None = None):
+    def __init__(
+        self, data: Any, row: Model, *, is_amendment: bool = False, drafts: dict[str, Any] | None = None
+    ) -> None:
         super().__init__(data)
         self.row = row
         self.fit_to_row()

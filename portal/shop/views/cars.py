@@ -59,7 +59,7 @@ def sell(request: HttpRequest, car_id: int) -> HttpResponse:
         ChoiceForm(None if is_to_newcomer else posted(request), found),
         sell_to,
         heading=f"A new owner for {car}",
-        lead=f"Its history stays with the car. Orders so far stay in {car.owner}'s name, and off the new owner's prints.",
+        lead=f"The history stays with the car. Past orders stay in {car.owner}'s name, off the new owner's prints.",
         search_label="Find a customer on file",
         newcomer=newcomer,
         button="Change the owner",

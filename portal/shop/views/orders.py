@@ -36,7 +36,7 @@ def new_order(request: HttpRequest, car_id: int | None = None) -> HttpResponse:
     car = Car(distance_unit=shop.distance_unit) if car_id is None else get_object_or_404(Car, pk=car_id)
     visit_form, car_form = VisitForm(posted(request), shop), CarForm(posted(request), car)
     owner_form = NewOwnerForm(posted(request))
-    if all([form.is_valid() for form in ([visit_form] if car.pk else [visit_form, car_form, owner_form])]):
+    if visit_form.is_valid() and (car.pk or (car_form.is_valid() and owner_form.is_valid())):
         try:
             visiting = car if car.pk else car_form.new_car(owner_form.owner())
             return redirect(open_order(visiting, visit_form.visit(), signed_in(request)))

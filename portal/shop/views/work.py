@@ -48,7 +48,7 @@ def line(request: HttpRequest, order_id: int, line_id: int) -> HttpResponse:
     order, user = get_object_or_404(WorkOrder, pk=order_id), signed_in(request)
     if "remove" in request.POST:
         with refusal_as_message(request):
-            remove_line(order, line_id, user, request.POST.get("reason", "").replace("\0", "")[:500])
+            remove_line(order, line_id, user, request.POST.get("reason", ""))
         return redirect(_at_lines(order))
     line = get_object_or_404(order.lines, pk=line_id)
     form = LineForm(posted(request), line, is_amendment=not order.is_open)

@@ -17,14 +17,18 @@ def test_an_outcome_offers_the_repair_and_the_step_that_found_the_fault(screen, 
     screen.tap_all("Yes", "No", "Yes", "Fixed and verified")
     assert RunEvent.objects.last().details == {"outcome": "verified", "repaired": "Replace the motor", "found_at": 2}
     assert "Fault found at Step 2: Check the motor" in Screen(screen.client, order.get_absolute_url()).text
-    assert Screen(screen.client, f"/orders/{order.pk}/close/").words_in("textarea") == ["Replace the motor"]
+    assert Screen(screen.client, f"/orders/{order.pk}/close/").words_in("textarea")[1:] == [
+        "Followed Fan does not run (revision 1). "
+        "Fault found at step 2: Check the motor. Does the motor turn by hand? → No.",
+        "Replace the motor Repair verified: Does the fan run? → Yes.",
+    ]
 
 
 @pytest.mark.parametrize(("outcome", "label"), OUTCOMES.items())
 def test_any_outcome_can_stop_a_run_and_only_a_fix_counts_as_a_repair(screen, order, outcome, label):
     assert label in screen.tap("No").tap(label).step
-    offered = Screen(screen.client, f"/orders/{order.pk}/close/").words_in("textarea")
-    assert offered == ["Replace the fuse" if "verified" in outcome else ""]
+    [offered] = Screen(screen.client, f"/orders/{order.pk}/close/").words_in("[name=correction]")
+    assert offered.startswith("Replace the fuse") == ("verified" in outcome)
 
 
 def test_a_fix_must_say_what_was_repaired(screen):

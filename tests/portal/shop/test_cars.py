@@ -1,0 +1,141 @@
+import pytest
+
+from portal.shop.finding import find_cars, find_orders
+from portal.shop.models import Car, Customer, WorkOrder
+from portal.shop.vins import decode, likely_vehicles
+from tests import build
+from tests.pages import Page, exported
+from tests.portal.bay.samples import next_order
+from tests.portal.bay.screens import start
+
+VOLT = "1G1RA6S54HU000001"
+
+
+def opened(client, **typed):
+    fields = {"description": "A car", "customer": "Pat Lee", "concern": "Runs hot", "odometer": "1000"}
+    return Page(client, "/orders/new/").press("Open the order", **fields | typed)
+
+
+def close(page):
+    return page.follow("Close the order").press("Close the order")
+
+
+def test_european_vins_frame_numbers_and_cars_without_either_are_saved_without_a_warning(technician, shop):
+    pages = [opened(technician, vin=vin) for vin in ("WVWZZZ1KZAW000001", "NT30-000123", "", "", VOLT)]
+    assert (Car.objects.count(), [page.words_in(".banner") for page in pages]) == (5, [[]] * 5)
+
+
+def test_a_wrong_check_digit_is_saved_with_a_warning(technician, shop):
+    assert "check digit does not match" in opened(technician, vin="1G1RA6S50HU000001").text
+    assert Car.objects.get().vin == "1G1RA6S50HU000001"
+
+
+@pytest.mark.parametrize(("vin", "cause"), [(VOLT[:-1], "this has 16"), (VOLT.replace("0", "O"), "never I, O or Q")])
+def test_a_misread_vin_is_named_as_such(vin, cause):
+    assert cause in decode(vin).warning
+
+
+def test_a_vin_gives_the_year_and_maker_and_suggests_only_vehicles_that_fit(technician):
+    for name in ("2017 Chevrolet Volt", "2012 Chevrolet Volt", "2017 Acme Runner"):
+        build.procedure(into=build.manual(name))
+    shown = technician.get("/cars/decode/", {"vin": f" {VOLT.lower()} "}).content.decode()
+    assert "reads as a 2017 Chevrolet" in shown
+    assert (">2017 Chevrolet Volt<" in shown, shown.count("<button")) == (True, 1)
+
+
+def test_the_vehicle_given_to_a_like_vin_is_suggested_first(db):
+    for name in ("2017 Chevrolet Bolt", "2017 Chevrolet Volt"):
+        build.procedure(into=build.manual(name))
+    build.order("2017 Chevrolet Volt", vin="1G1RA6S56HU000002")
+    assert [vehicle.model for vehicle in likely_vehicles(VOLT)] == ["Volt", "Bolt"]
+
+
+@pytest.mark.parametrize("typed", ["ab123", "AB 123", "u000001", "lee pat", "(555) 010-0100", "2010 runner"])
+def test_a_car_is_found_by_plate_vin_tail_customer_phone_or_model(order, typed):
+    Car.objects.update(vin=VOLT)
+    Customer.objects.update(phone="555 010 0100")
+    build.order("2015 Other Car")
+    assert (list(find_cars(typed)), list(find_orders(typed))) == ([order.car], [order])
+
+
+@pytest.mark.parametrize("typed", ["%", "_", "\\", "-", "'; --"])
+def test_pattern_characters_find_nothing(order, typed):
+    assert not find_cars(typed)
+
+
+def test_an_order_is_found_by_its_number_or_the_address_in_its_qr_code(order):
+    for typed in (f"{order.pk}", f"RO #{order.pk}", f"http://shop.test:8000/orders/{order.pk}/"):
+        assert list(find_orders(typed)) == [order]
+
+
+def test_a_sold_car_keeps_its_history_and_the_new_owners_prints_show_nothing_of_the_old(page, order):
+    Customer.objects.update(phone="555 0100")
+    page = page.follow("Add a part").press("Save", description="Belt that Pat refused", is_declined="on")
+    close(page.follow("Edit").press("Save", concern="Pat hears a rattle"))
+    selling = Page(page.client, f"/cars/{order.car_id}/owner/")
+    for _ in range(2):
+        selling.press("Add them as the owner", customer="Sam Roe")
+    later = next_order(order)
+    assert [one.customer.name for one in order.car.orders.all()] == ["Sam Roe", "Pat Lee"]
+    assert [(one.before, one.after) for one in order.car.changes.all()] == [("Pat Lee", "Sam Roe")]
+    for kind in ("order", "report", "warranty"):
+        printed = Page(page.client, f"/orders/{later.pk}/print/{kind}/").text
+        assert ("Sam Roe" in printed, "Pat" in printed, "0100" in printed) == (True, False, False)
+
+
+def test_a_car_can_be_sold_to_a_customer_on_file(page, order):
+    buyer = build.order(customer="Sam Roe").customer
+    Page(page.client, f"/cars/{order.car_id}/owner/?q=sam").press("Change the owner", chosen=buyer.pk)
+    assert buyer.cars.count() == 2
+
+
+def test_a_closed_order_moves_to_the_right_car_by_a_managers_amendment(page, order, manager):
+    start(page.client, order, build.procedure())
+    right = build.order("2015 Other Car", customer="Sam Roe").car
+    moving, typed = f"{close(page).url}move/?q=roe", {"chosen": right.pk, "reason": "Pat's was next to it"}
+    assert Page(page.client, moving).press("Move the order", **typed).status == 400
+    moved = Page(manager, moving).press("Move the order", **typed)
+    assert WorkOrder.objects.filter(car=right, customer=right.owner).count() == 2
+    assert "follows the 2010 Acme Runner's manual, and this car is a 2015 Other Car" in moved.text
+    assert "Pat" not in moved.follow("Print").text
+
+
+def test_merging_two_cars_keeps_every_order_and_fills_the_blanks(page, order, manager):
+    close(page)
+    kept = build.order(customer="P. Lee", vin=VOLT).car
+    Car.objects.filter(pk=kept.pk).update(facts={"turbo": {"holds": True}, "manual": {"holds": True}})
+    Car.objects.filter(pk=order.car_id).update(facts={"turbo": {"holds": False}, "keyless": {"holds": True}})
+    Page(manager, f"/cars/{kept.pk}/merge/?q=lee").press("Merge", chosen=order.car_id)
+    kept = Car.objects.get()
+    assert (kept.vin, kept.plate, kept.orders.count(), set(kept.facts)) == (VOLT, "AB-123", 2, {"manual", "keyless"})
+    assert order.changes.last().is_amendment
+
+
+def test_cars_with_different_vins_are_not_merged(manager):
+    one, other = build.order(vin=VOLT).car, build.order(vin="NT30-000123").car
+    assert "different VINs" in Page(manager, f"/cars/{one.pk}/merge/").press("Merge", chosen=other.pk).text
+
+
+def test_merging_two_customers_joins_their_cars_and_orders(page, order, manager):
+    close(page)
+    kept = build.order(customer="pat lee").customer
+    Page(manager, f"/customers/{kept.pk}/merge/").press("Merge", chosen=order.customer_id)
+    assert (Customer.objects.get(), kept.cars.count(), kept.orders.count()) == (kept, 2, 2)
+
+
+def test_merging_a_visit_that_was_opened_twice_brings_its_work_over(page, order):
+    start(page.client, order, build.procedure()).tap("Yes")
+    page.follow("Add labour").press("Save", description="Diagnosis")
+    kept = next_order(order)
+    merged = Page(page.client, kept.get_absolute_url()).follow("merge it").press("Merge", chosen=order.pk)
+    order.refresh_from_db()
+    assert (order.status, order.total, kept.runs.count(), merged.words_in(".totals td")[0]) == ("void", 0, 1, "$140.00")
+    assert "Back again Runs hot" in merged.text
+
+
+@pytest.mark.parametrize("name", ["=SUM(A1)", "<b>Al</b>", " @x", "-1+2"])
+def test_a_customers_name_stays_text_in_pages_and_exports(manager, name):
+    order = build.order(customer=name)
+    for url in ("/", "/customers/", order.customer.get_absolute_url(), f"/orders/{order.pk}/print/order/"):
+        assert name.strip() in Page(manager, url).text
+    assert exported(manager, "/customers/")[0]["Name"] == (name if name[0] == "<" else f"'{name}")
