@@ -19,8 +19,9 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     data = tempfile.mkdtemp(prefix="baybook test ")
     config.add_cleanup(lambda: shutil.rmtree(data, ignore_errors=True))
-    for name in ("DATABASE_URL", "BAYBOOK_DEMO", "BAYBOOK_HOSTS", "BAYBOOK_DEBUG", "BAYBOOK_STATIC_ROOT"):
-        os.environ.pop(name, None)
+    for name in list(os.environ):
+        if name == "DATABASE_URL" or (name.startswith("BAYBOOK_") and name != "BAYBOOK_POSTGRES"):
+            del os.environ[name]
     os.environ |= {"BAYBOOK_DATA": data, "DJANGO_SETTINGS_MODULE": "portal.settings"}
 
     from portal import environment

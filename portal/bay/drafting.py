@@ -65,7 +65,7 @@ def _torques(log: RunLog) -> list[str]:
         if isinstance(move := entry.visit.move, moves.Tighten):
             torque, printed = torque_passes(entry.placed)[move.index]
             applied = entry.event.judgement
-            shown = f"{applied['shown']} (manual: {printed})" if applied else printed
+            shown = printed if not applied or applied["shown"] == printed else f"{applied['shown']} (manual: {printed})"
             passes.setdefault((entry.visit.frame.arrived_at, entry.placed.key, torque.fastener), []).append(shown)
     return [f"{fastener} {', then '.join(shown)}".strip() for (*_, fastener), shown in passes.items()]
 

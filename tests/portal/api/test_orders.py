@@ -12,7 +12,7 @@ from tests import build
 def api_as(role):
     client = Client(headers={"Authorization": f"Bearer {issue_token(build.user(role), 'Test')}"})
 
-    def ask(method, path, status=200, **body):
+    def ask(method, path, status=200, /, **body):
         reply = client.generic(method, f"/api/v1{path}", json.dumps(body, default=str), "application/json")
         assert reply.status_code == status, reply.content
         return reply.json()

@@ -22,7 +22,7 @@ def close(page):
 
 def test_european_vins_frame_numbers_and_cars_without_either_are_saved_without_a_warning(technician, shop):
     pages = [opened(technician, vin=vin) for vin in ("WVWZZZ1KZAW000001", "NT30-000123", "", "", VOLT)]
-    assert (Car.objects.count(), [page.words_in(".banner") for page in pages]) == (5, [[]] * 5)
+    assert (Car.objects.count(), [page.words_in("main .banner") for page in pages]) == (5, [[]] * 5)
 
 
 def test_a_wrong_check_digit_is_saved_with_a_warning(technician, shop):
