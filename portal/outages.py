@@ -1,17 +1,13 @@
 """Tell a full disk and an unreachable database from a fault in Baybook, so that people are told which it is."""
 
 import errno
-import shutil
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
 import psycopg
 
 from portal import database
 
-# Postgres stops when it cannot begin another 16 MB of its log.
-_ROOM_FOR_POSTGRES = 17 * 2**20
 # Postgres's codes for a lost connection, a server that is stopping or starting, and too many connections.
 _UNREACHABLE = ("08", "57P", "53300")
 
@@ -52,7 +48,8 @@ def outage_behind(error: BaseException | None) -> Outage | None:
     if any(map(_is_disk_full, causes)):
         return DISK_FULL
     if any(map(_is_unreachable, causes)):
-        return DISK_FULL if _postgres_lacks_room() else NO_DATABASE
+        cluster = database.private_cluster()
+        return DISK_FULL if cluster and cluster.lacks_room() else NO_DATABASE
     return None
 
 
@@ -72,10 +69,3 @@ def _is_disk_full(error: BaseException) -> bool:
 def _is_unreachable(error: BaseException) -> bool:
     # An error with no code never came from the server.
     return isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(_UNREACHABLE)
-
-
-def _postgres_lacks_room() -> bool:
-    with suppress(OSError):
-        if cluster := database.private_cluster():
-            return shutil.disk_usage(cluster.folder).free < _ROOM_FOR_POSTGRES
-    return False

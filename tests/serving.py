@@ -5,10 +5,16 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import quote
+
+import psutil
+import psycopg
+
+from portal.database.cluster import SUPERUSER, Cluster
 
 BAYBOOK = str(Path(sys.executable).with_name("baybook"))
 
@@ -34,6 +40,25 @@ class Portal:
             connection.close()
 
 
+def cluster_of(data):
+    return Cluster(data.resolve() / "postgres", data)
+
+
+def connect(data):
+    socket = str(cluster_of(data).socket_folder)
+    return psycopg.connect(host=socket, port=Cluster.PORT, user=SUPERUSER, dbname="baybook", autocommit=True)
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def environment_for(data, **variables):
+    return os.environ | {"BAYBOOK_DATA": str(data)} | variables
+
+
 def wait_until(condition, seconds=90):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
@@ -51,7 +76,7 @@ def free_port():
 def serving(data, *flags, port=None, **variables):
     port = port or free_port()
     log = data.with_name(f"{data.name}-{port}.log")
-    environment = os.environ | {"BAYBOOK_DATA": str(data)} | variables
+    environment = environment_for(data, **variables)
     with log.open("w") as output:
         command = [BAYBOOK, "serve", "--port", str(port), *flags]
         process = subprocess.Popen(command, env=environment, stdout=output, stderr=output, cwd=data.parent)
@@ -67,5 +92,13 @@ def serving(data, *flags, port=None, **variables):
 
 def run(data, *command, **variables):
     """Run a command to its end on the data in `data`."""
-    environment = os.environ | {"BAYBOOK_DATA": str(data)} | variables
+    environment = environment_for(data, **variables)
     return subprocess.run(command, env=environment, capture_output=True, text=True, cwd=data.parent, timeout=300)
+
+
+def url_of_test_database():
+    """A DATABASE_URL that lets a command see what a `transactional_db` test has made."""
+    from django.db import connection
+
+    known = connection.settings_dict
+    return f"postgres://{known['USER']}@{quote(known['HOST'], safe='')}:{known['PORT']}/{known['NAME']}"

@@ -39,7 +39,8 @@ def running() -> Iterator[None]:
                 _create_database(wanted | {"dbname": "postgres"} if cluster else _named_server(), wanted["dbname"])
             psycopg.connect(**wanted).close()
         except psycopg.Error as error:
-            raise CannotStart(f'Cannot use the database "{wanted["dbname"]}": {error}') from error
+            cause = "the disk is full." if cluster and cluster.lacks_room() else error
+            raise CannotStart(f'Cannot use the database "{wanted["dbname"]}": {cause}') from error
         yield
 
 

@@ -25,6 +25,10 @@ SUPERUSER = "baybook"
 LONGEST_SOCKET_FOLDER = 80
 START_SECONDS = 300
 STOP_SECONDS = 60
+# On a full disk, Postgres may run but turn every connection away. That is not worth waiting out.
+FULL_DISK_SECONDS = 10
+# Postgres stops when it cannot begin another 16 MB of its write-ahead log.
+LEAST_ROOM = 17 * 2**20
 
 
 @dataclass(frozen=True)
@@ -72,19 +76,29 @@ class Cluster:
             if self._answers():
                 return
             server = keeper = None
-            deadline = time.monotonic() + START_SECONDS
+            began = time.monotonic()
             while not self._answers():
                 if server is None and not self.postmaster():
                     server, keeper = self._launch(), self._launch_keeper()
-                    deadline = time.monotonic() + START_SECONDS
+                    began = time.monotonic()
                 has_died = server is not None and server.returncode is not None
                 if has_died and keeper:
                     # On a full disk every try ends here, and their keepers must not pile up.
                     keeper.kill()
-                if has_died or time.monotonic() > deadline:
-                    last_lines = "\n".join(self._log.read_text(errors="replace").splitlines()[-8:])
-                    raise CannotStart(f"Postgres did not start. The end of {self._log} says:\n{last_lines}")
+                if has_died or time.monotonic() - began > (FULL_DISK_SECONDS if self.lacks_room() else START_SECONDS):
+                    raise CannotStart(self._why_not_started())
                 time.sleep(0.05)
+
+    def lacks_room(self) -> bool:
+        with suppress(OSError):
+            return shutil.disk_usage(self.folder).free < LEAST_ROOM
+        return False
+
+    def _why_not_started(self) -> str:
+        if self.lacks_room():
+            return f"Postgres cannot work, because the disk is full. Make room, but delete nothing in {self.folder}."
+        last_lines = "\n".join(self._log.read_text(errors="replace").splitlines()[-8:])
+        return f"Postgres did not start. The end of {self._log} says:\n{last_lines}"
 
     def stop_if_unused(self) -> bool:
         with locks.exclusively(self._control_lock):

@@ -2,28 +2,11 @@ import re
 from contextlib import suppress
 
 import psutil
-import psycopg
 import pytest
 
 from portal.commands.addresses import advice_for_tablets
-from portal.database.cluster import SUPERUSER, Cluster
 from tests.procedures.importing.manuals import HORN
-from tests.serving import BAYBOOK, run, serving, wait_until
-
-
-def cluster_of(data):
-    return Cluster(data.resolve() / "postgres", data)
-
-
-def connect(data):
-    socket = str(cluster_of(data).socket_folder)
-    return psycopg.connect(host=socket, port=Cluster.PORT, user=SUPERUSER, dbname="baybook", autocommit=True)
-
-
-def is_alive(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
+from tests.serving import BAYBOOK, cluster_of, connect, is_alive, run, serving, wait_until
 
 
 def setup_link(portal):

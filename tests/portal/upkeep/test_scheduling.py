@@ -1,0 +1,109 @@
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+from django.utils import timezone
+
+from portal.environment import CannotStart
+from portal.upkeep import tables
+from portal.upkeep.models import BackupAttempt
+from portal.upkeep.policy import read_policy
+from portal.upkeep.scheduling import back_up_if_due
+from procedures.models import Figure
+
+
+def look(after=timedelta(0)):
+    BackupAttempt.objects.update(started_at=F("started_at") - after)
+    return back_up_if_due(read_policy())
+
+
+def leave(folder, *names):
+    folder.mkdir()
+    for name in names:
+        (folder / name).touch()
+
+
+def test_a_backup_is_taken_when_due_and_not_before(shop_run, backups):
+    assert look().size == next(backups.iterdir()).stat().st_size
+    assert look(after=timedelta(hours=23)) is None
+    assert not look(after=timedelta(hours=1)).failure
+
+
+def test_only_the_oldest_scheduled_backups_and_the_scraps_of_a_crash_are_deleted(shop_run, backups, monkeypatch):
+    monkeypatch.setenv("BAYBOOK_BACKUP_KEEP", "2")
+    kept = ["baybook-scheduled-20200102-000000.zip", "baybook-before-upgrade-20190101-000000.zip", "mine.zip"]
+    leave(backups, *kept, "baybook-scheduled-20200101-000000.zip", f".{kept[0]}.a1b2.unfinished")
+    newest = look().path
+    assert {str(path) for path in backups.iterdir()} == {newest, *(str(backups / name) for name in kept)}
+
+
+def test_no_backup_is_deleted_while_it_may_hold_the_only_copy_of_an_upload(shop_run, uploads, backups, monkeypatch):
+    monkeypatch.setenv("BAYBOOK_BACKUP_KEEP", "1")
+    leave(backups, "baybook-scheduled-20200101-000000.zip")
+    (uploads / Figure.objects.get().file.name).unlink()
+    assert (look().missing_uploads, len(list(backups.iterdir()))) == (1, 2)
+
+
+def test_an_empty_installation_takes_no_backups(transactional_db, backups):
+    assert (look(), backups.exists()) == (None, False)
+
+
+def test_a_failure_is_recorded_and_tried_again_in_half_an_hour(shop_run, backups):
+    backups.write_text("A file, where the folder should be")
+    assert f"cannot be kept in {backups}" in look().failure
+    backups.unlink()
+    assert look(after=timedelta(minutes=20)) is None
+    assert not look(after=timedelta(minutes=10)).failure
+
+
+def test_a_worker_leaves_the_backup_to_another_that_is_at_it(shop_run):
+    with tables.new_link() as other:
+        other.execute("SELECT pg_advisory_lock(hashtextextended('scheduled backup', 0))")
+        assert look() is None
+        other.execute("SELECT pg_advisory_unlock_all()")
+    assert look()
+
+
+@pytest.mark.parametrize(
+    ("variables", "hours"),
+    [({}, 0), ({"FOLDER": "/b"}, 24), ({"HOURS": " 6 "}, 6), ({"FOLDER": "/b", "HOURS": "0"}, 0)],
+)
+def test_naming_a_folder_or_an_interval_turns_the_schedule_on(monkeypatch, variables, hours):
+    for name, value in variables.items():
+        monkeypatch.setenv(f"BAYBOOK_BACKUP_{name}", value)
+    assert read_policy().hours == hours
+
+
+def test_the_demo_has_no_schedule_and_keeps_out_of_the_shops_folder(backups, monkeypatch):
+    monkeypatch.setenv("BAYBOOK_DEMO", "1")
+    assert (read_policy().hours, read_policy().folder.parent.name) == (0, "demo")
+
+
+@pytest.mark.parametrize(("name", "value"), [("HOURS", "daily"), ("HOURS", "-1"), ("HOURS", "1.5"), ("KEEP", "0")])
+def test_a_setting_that_cannot_be_read_is_named(monkeypatch, name, value):
+    monkeypatch.setenv(f"BAYBOOK_BACKUP_{name}", value)
+    with pytest.raises(CannotStart, match=f"BAYBOOK_BACKUP_{name} must be a whole number"):
+        read_policy()
+
+
+@pytest.mark.parametrize(
+    ("attempts", "shown"),
+    [
+        ([], "No scheduled backup has finished yet"),
+        ([(25, "")], "running on schedule"),
+        ([(27, "")], "overdue"),
+        ([(30, ""), (1, "The <disk> is full")], "The last scheduled backup failed"),
+        ([(1, "The <disk> is full")], "The &lt;disk&gt; is full"),
+        ([(2, "The disk is full"), (1, "")], "running on schedule"),
+    ],
+)
+def test_admins_see_how_backups_stand(admin, backups, attempts, shown):
+    for hours, failure in attempts:
+        started = timezone.now() - timedelta(hours=hours)
+        BackupAttempt.objects.create(kind="scheduled", started_at=started, failure=failure)
+    assert shown in admin.get("/backups/").text
+
+
+def test_admins_are_told_when_nothing_is_scheduled_and_others_are_kept_out(admin, manager):
+    assert "No backups are scheduled" in admin.get("/backups/").text
+    assert manager.get("/backups/").status_code == 403
