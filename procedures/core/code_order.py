@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from procedures.core.codes import find_codes
-from procedures.core.document import Branch, Document, Notice, Step, Text, ToProcedure
-from procedures.core.plain import strip_markdown
+from procedures.core.document import Branch, Document, Step, Text, ToProcedure
+from procedures.core.plain import makers_prose, strip_markdown
 from procedures.core.references import REFERENCE
 
 LONGEST_SENTENCE = 2000
@@ -25,8 +25,8 @@ def fix_first(document: Document) -> set[str]:
     """Other codes that this procedure says must not be set, or must be dealt with before it."""
     found: set[str] = set()
     for placed, block in document.blocks():
-        if isinstance(block, Text) or (isinstance(block, Notice) and block.level != "doubt"):
-            for sentence in _sentences(block.markdown):
+        for markdown in makers_prose([block]):
+            for sentence in _sentences(markdown):
                 # In a step, "verify that it is not set" may well be what the page is there to diagnose.
                 is_condition = placed is None and _MUST_NOT_BE_SET.search(sentence)
                 if is_condition and not re.match(r"\W*(?:if|when)\b", sentence, re.I):

@@ -4,8 +4,8 @@ import re
 
 LONGEST_RANGE = 256
 
-_CODE = r"[PBCU][0-3][0-9A-F]{3}"
-_CODE_OR_RANGE = re.compile(rf"(?<![\w])({_CODE})(?:\s?(?:[-–—~]|TO|THROUGH|THRU)\s?({_CODE}))?(?![\w])")
+CODE = r"[PBCU][0-3][0-9A-F]{3}"
+_CODE_OR_RANGE = re.compile(rf"(?<![\w])({CODE})(?:\s?(?:[-–—~]|TO|THROUGH|THRU)\s?({CODE}))?(?![\w])")
 # Some makers use two-digit codes or their own longer ones, so a stated code need only be one short word.
 _STATED_CODE = re.compile(r"(?=.*\d)[A-Z0-9][A-Z0-9.:/-]{0,15}")
 # B203 and C32 are components and connectors, so a short code is a misprint only straight after "DTC".

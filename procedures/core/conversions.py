@@ -103,7 +103,7 @@ def conversions_in(text: str, system: str) -> Iterator[tuple[int, Shown]]:
         first, end = group[0], group[-1].end
         end += len(group) > 1 and text[end : end + 1] in (")", "]", "}")
         meaning = meaning_of(text, first, end) if first.unit.dimension == "temperature" else "level"
-        if meaning == "unsure" or _is_a_size(first, text) or not _agree(group):
+        if meaning not in ("level", "difference") or _is_a_size(first, text) or not _agree(group):
             continue
         shown = _in_system(group, system, difference=meaning == "difference")
         if shown and shown.is_converted:

@@ -5,26 +5,26 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from procedures.core.quantities import Quantity, find_quantities
+from procedures.core.temperatures import is_difference
 from procedures.core.units import UNITS, Unit
-from procedures.core.wording import speaks_of_difference
 
 INFINITY = Decimal("Infinity")
 LONGEST_LIMIT = 400
 
-_LOWER = r"less|lower|fewer|smaller|colder|cooler|shorter|below|under"
-_HIGHER = r"greater|more|higher|larger|warmer|hotter|longer|above|over"
+LOWER = r"less|lower|fewer|smaller|colder|cooler|shorter|below|under"
+HIGHER = r"greater|more|higher|larger|warmer|hotter|longer|above|over"
 _FILLER = r"(?: (?:the|about|approximately|approx\.?))? ?$"
 _AT_MOST = re.compile(
-    rf"(?:at most|up to|(?:{_LOWER}) than or equal to|equal to or (?:{_LOWER}) than|at or below|≤|<=){_FILLER}"
+    rf"(?:at most|up to|(?:{LOWER}) than or equal to|equal to or (?:{LOWER}) than|at or below|≤|<=){_FILLER}"
 )
 _AT_LEAST = re.compile(
-    rf"(?:at least|(?:{_HIGHER}) than or equal to|equal to or (?:{_HIGHER}) than|at or above|reaches|≥|>=){_FILLER}"
+    rf"(?:at least|(?:{HIGHER}) than or equal to|equal to or (?:{HIGHER}) than|at or above|reaches|≥|>=){_FILLER}"
 )
-_BELOW = re.compile(rf"(?:\b(?:{_LOWER})(?: than)?|<){_FILLER}")
-_ABOVE = re.compile(rf"(?:\b(?:{_HIGHER})(?: than)?|exceeds?|>){_FILLER}")
+_BELOW = re.compile(rf"(?:\b(?:{LOWER})(?: than)?|<){_FILLER}")
+_ABOVE = re.compile(rf"(?:\b(?:{HIGHER})(?: than)?|exceeds?|>){_FILLER}")
 _ASIDE = r"(?: ?\([^()]{0,60}\))?"
-_OR_LESS = re.compile(rf"{_ASIDE} ?(?:(?:or|and) (?:{_LOWER})\b|max\b|maximum)")
-_OR_MORE = re.compile(rf"{_ASIDE} ?(?:(?:or|and) (?:{_HIGHER})\b|min\b|minimum)")
+_OR_LESS = re.compile(rf"{_ASIDE} ?(?:(?:or|and) (?:{LOWER})\b|max\b|maximum)")
+_OR_MORE = re.compile(rf"{_ASIDE} ?(?:(?:or|and) (?:{HIGHER})\b|min\b|minimum)")
 _NEGATION = re.compile(r"(?:\b(?:not|outside)\b|n't\b)[^,]*$|\bno \w+ than $")
 _INFINITE = re.compile(r"\binfinite\b|∞")
 
@@ -55,8 +55,11 @@ class Limit:
         return any(value in interval for interval in self.intervals)
 
 
-def read_limit(label: str) -> Limit | None:
-    """None unless the words state exactly one limit: two figures or a bare "12 V" are for a person to judge."""
+def read_limit(label: str, *, difference: bool = False) -> Limit | None:
+    """None unless the words state exactly one limit: two figures or a bare "12 V" are for a person to judge.
+
+    `difference` says that a temperature is a change or a spread, even if these words do not.
+    """
     label = " ".join(label.split())
     if len(label) > LONGEST_LIMIT:
         return None
@@ -65,7 +68,7 @@ def read_limit(label: str) -> Limit | None:
         quantity = Quantity(INFINITY, INFINITY, UNITS["Ω"], infinite[0], *infinite.span())
         return None if quantities else _limit(label, quantity, Decimal(0))
     stated = [q for q in quantities if q is quantities[0] or not _in_brackets(label, q)]
-    return _limit(label, stated[0], stated[0].resolution) if len(stated) == 1 else None
+    return _limit(label, stated[0], stated[0].resolution, difference) if len(stated) == 1 else None
 
 
 def _in_brackets(label: str, quantity: Quantity) -> bool:
@@ -73,16 +76,15 @@ def _in_brackets(label: str, quantity: Quantity) -> bool:
     return before.count("(") > before.count(")")
 
 
-def _limit(label: str, quantity: Quantity, resolution: Decimal) -> Limit | None:
+def _limit(label: str, quantity: Quantity, resolution: Decimal, difference: bool = False) -> Limit | None:
     before, after = label[: quantity.start].lower(), label[quantity.end :].lower()
-    is_difference = quantity.unit.dimension == "temperature" and speaks_of_difference(
-        before, is_range=quantity.low < quantity.high
-    )
-    interval = _interval(before, after, *quantity.in_base(difference=is_difference))
+    end = quantity.end + (len(aside[0]) if (aside := re.match(_ASIDE, after)) else 0)
+    is_change = quantity.unit.dimension == "temperature" and (difference or is_difference(label, quantity, end))
+    interval = _interval(before, after, *quantity.in_base(difference=is_change))
     if interval is None:
         return None
     intervals = _outside(interval) if _NEGATION.search(before) else (interval,)
-    return Limit(intervals, quantity.unit, resolution, is_difference)
+    return Limit(intervals, quantity.unit, resolution, is_change)
 
 
 def _interval(before: str, after: str, low: Decimal, high: Decimal) -> Interval | None:

@@ -1,7 +1,7 @@
 """A procedure as plain text, for reports, checks and search; and plain text made safe as Markdown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from procedures.core.document import (
     Block,
@@ -26,7 +26,8 @@ from procedures.core.references import without_brackets
 
 NO_NEXT_STEP = "The manual gives no next step"
 
-_MARKUP = re.compile(r"\\([\\`*_{}\[\]()>#+\-.!|])|^ {0,8}(?:#{1,6}|[-*+>]) |^[-|: ]{3,}$|[*`]|(\|)", re.M)
+ESCAPED = r"\\([\\`*_{}\[\]()>#+\-.!|])"
+_MARKUP = re.compile(ESCAPED + r"|^ {0,8}(?:#{1,6}|[-*+>]) |^[-|: ]{3,}$|[*`]|(\|)", re.M)
 _INLINE_MARKUP = re.compile(r"[\\`*_\[\]|]")
 _LINE_MARKUP = re.compile(r"^([#>]|[-+](?= |$)|-(?=--))|^(\d+)(\.)(?= |$)", re.M)
 
@@ -39,6 +40,13 @@ def escape_markdown(text: str) -> str:
 
 def strip_markdown(markdown: str) -> str:
     return _MARKUP.sub(lambda match: match[1] or (" " if match[2] else ""), without_brackets(markdown))
+
+
+def makers_prose(blocks: Iterable[Block]) -> Iterator[str]:
+    """The Markdown of prose and notices. A doubt is ours, and is left out."""
+    for block in blocks:
+        if isinstance(block, Text) or (isinstance(block, Notice) and block.level != "doubt"):
+            yield block.markdown
 
 
 def block_text(block: Block) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from procedures.core.document import Notice, Step, Text
-from procedures.core.plain import strip_markdown
+from procedures.core.document import Step
+from procedures.core.plain import makers_prose, strip_markdown
 from procedures.core.quantities import read_number
 from procedures.core.syntax import keyword
 
@@ -84,9 +84,7 @@ def repeats(step: Step) -> int | None:
 
 
 def _body(step: Step) -> Iterator[str]:
-    for block in step.blocks:
-        if isinstance(block, Text) or (isinstance(block, Notice) and block.level != "doubt"):
-            yield from _sentences(block.markdown)
+    return (sentence for markdown in makers_prose(step.blocks) for sentence in _sentences(markdown))
 
 
 def _sentences(markdown: str) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """The run engine: where a log of moves stands in a compiled procedure, and in those it has gone into."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from procedures.core import moves
@@ -37,7 +36,10 @@ class Visit:
 
 @dataclass(frozen=True)
 class Walk:
-    """`position` counts every move in the log; `path` leaves out those that were undone."""
+    """`position` counts every move in the log; `path` leaves out those that were undone.
+
+    `document` must have steps, and every exit spelled out, as a compiled one has.
+    """
 
     document: Document
     path: tuple[Visit, ...] = ()
@@ -139,11 +141,3 @@ def _returned(stack: Stack) -> Stack:
 def _require(condition: object, otherwise: str) -> None:
     if not condition:
         raise IllegalMove(otherwise)
-
-
-def replay(document: Document, log: Iterable[Move]) -> Walk:
-    """`document` must have steps, and every exit spelled out, as a compiled one has."""
-    walk = Walk(document)
-    for move in log:
-        walk = walk.apply(move)
-    return walk

@@ -27,12 +27,6 @@ _FAULT_CURED = re.compile(
 _ALL_WELL = re.compile(
     r"\W*(?:the )?(?:(?:system|all|vehicle|repair)(?: is)? (?:ok|okay|normal|complete)|ok|fixed|repaired)\W*", re.I
 )
-_DIFFERENCE = re.compile(
-    r"\b(?:differen(?:ce|t)|differs?|(?:in|de)creases? (?:by|of|between)|within|apart|varies|vary"
-    r"|(?:falls?|drops?|rises?|changes?) (?:by|of)|(?:in|de)crease|(?:in|de)creases)\b(?! (?:to|above|below)\b)",
-    re.I,
-)
-_LEVEL = re.compile(r"\b(?:when|while|until|reach(?:es)?|range|(?:in|de)creases? to)\b", re.I)
 
 
 def opposite_answer(label: str) -> str | None:
@@ -65,11 +59,3 @@ def _answer_when_faulty(question: str) -> str | None:
     if _FAULT_REMAINS.search(question):
         return "yes" if _FAULT.search(question) and not _ABSENT.search(question) else None
     return "no" if _FAULT_CURED.search(question) and "find and" not in question.casefold() else None
-
-
-def speaks_of_difference(words_before: str, *, is_range: bool = False) -> bool:
-    """Whether the temperature that follows these words is a change or a spread rather than a level."""
-    if is_range and words_before.lower().rstrip().endswith("within"):
-        return False
-    cues = list(_DIFFERENCE.finditer(words_before))
-    return bool(cues) and not _LEVEL.search(words_before, cues[-1].end())

@@ -7,40 +7,31 @@ from dataclasses import dataclass, replace
 from procedures.core.codes import find_codes
 from procedures.core.document import (
     Block,
-    Branch,
     Descriptor,
     Document,
-    Finish,
     Notice,
-    NotInManual,
     PlacedStep,
     Section,
     Step,
     Text,
     Tool,
-    ToProcedure,
-    ToStep,
     slug,
 )
 from procedures.core.findings import Finding
 from procedures.core.front_matter import LONGEST_TITLE
-from procedures.core.plain import branch_text, escape_markdown
-from procedures.core.references import without_brackets
-from procedures.core.wording import calls_faulty_car_fixed
 from procedures.importers.articles import Article
 from procedures.importers.content.prose import inline, merged
 from procedures.importers.content.tools import tool_numbers, with_full_part_names
-from procedures.importers.doubts import with_unoffered_steps, with_values_apart
+from procedures.importers.doubts import with_unoffered_steps, with_values_apart, without_false_endings
 from procedures.importers.layouts import plain, read_parts
 from procedures.importers.layouts.reading import Reading
-from procedures.importers.layouts.steps import with_blocks, with_doubt
+from procedures.importers.layouts.steps import with_blocks
+from procedures.importers.linking import with_inward_jumps
 from procedures.importers.pages import Part
 from procedures.importers.vocabulary import is_code_title, is_job_section, is_section_name, readable
 
 # Leaves room for what tells two procedures of one title apart.
 _TITLE_ROOM = LONGEST_TITLE - 100
-_CONFIRMS = re.compile(r"confirmation procedure|function check", re.I)
-_TO_DIAGNOSIS = re.compile(r'(?:Go|Proceed|Refer) to [A-Z]{2,4}-\d+, ?"(Diagnos(?:is|tic) Procedure)"\.?')
 
 
 @dataclass(frozen=True)
@@ -84,7 +75,7 @@ def _draft(article: Article, parts: list[Part], readings: list[Reading]) -> Draf
             if section.title or section.blocks or section.steps:
                 sections.append(section)
     sections = [replace(section, blocks=merged(section.blocks)) for section in sections]
-    finished = with_values_apart(with_full_part_names(_finished(sections)), article)
+    finished = with_values_apart(with_full_part_names(_finished(with_inward_jumps(sections))), article)
     finished = [with_unoffered_steps(section, findings) for section in finished]
     document = Document(
         title=_short(article.title) if slug(article.title[:_TITLE_ROOM]) else "Untitled",
@@ -144,7 +135,7 @@ def _codes(article: Article, sections: list[Section], readings: list[Reading]) -
 
 
 def _finished(sections: list[Section]) -> list[Section]:
-    entries = _entries(sections)
+    """With false endings withheld, and a line for each tool that only the prose names."""
     listed = {
         block.number
         for section in sections
@@ -156,9 +147,7 @@ def _finished(sections: list[Section]) -> list[Section]:
     for section in sections:
         tools = _unlisted_tools(_prose(section.blocks), section.line, listed)
         steps = []
-        for step in section.steps:
-            branches = tuple(_inward(branch, section, entries) for branch in step.branches)
-            step = _without_false_endings(replace(step, branches=branches))
+        for step in map(without_false_endings, section.steps):
             steps.append(with_blocks(step, *_unlisted_tools(f"{step.title}\n{_prose(step.blocks)}", step.line, listed)))
         finished.append(replace(section, blocks=(*section.blocks, *tools), steps=tuple(steps)))
     return finished
@@ -172,53 +161,3 @@ def _unlisted_tools(text: str, line: int, listed: set[str]) -> list[Tool]:
     fresh = [number for number in tool_numbers(text) if number not in listed]
     listed.update(fresh)
     return [Tool(number, "", line=line) for number in fresh]
-
-
-def _entries(sections: list[Section]) -> dict[str, ToStep]:
-    """Where a referral to each section leads. A section with no steps of its own may introduce some that have."""
-    entries: dict[str, ToStep] = {}
-    parent, children = "", 0
-    only_child = ToStep("")
-    for section in sections:
-        is_child = bool(parent) and not is_section_name(section.title)
-        if not is_child:
-            parent, children = section.title, 0
-        if section.steps and section.title:
-            entry = ToStep(section.steps[0].number, section.title)
-            entries.setdefault(slug(section.title), entry)
-            if is_child:
-                entries.setdefault(slug(f"{parent} {section.title}"), entry)
-                children += 1
-                # With one test under it, the parent's name is enough.
-                if children == 1 and slug(parent) not in entries:
-                    entries[slug(parent)] = only_child = entry
-                elif entries.get(slug(parent)) is only_child:
-                    del entries[slug(parent)]
-    return entries
-
-
-def _inward(branch: Branch, section: Section, entries: dict[str, ToStep]) -> Branch:
-    """A referral to a section of this same page is a jump, or an ending if that section has no steps."""
-    if isinstance(branch.target, ToProcedure):
-        title, action = branch.target.link.title, without_brackets(branch.action)
-        if slug(title) in entries:
-            return replace(branch, target=entries[slug(title)], action=action)
-        if title.casefold() == "diagnostic aids":
-            return replace(branch, target=Finish(), action=action or f"Go to {title}.")
-    # Every part has a "Diagnosis Procedure", but the check that confirms a fault leads to the one on its own page.
-    elif _CONFIRMS.search(section.title) and (named := _TO_DIAGNOSIS.fullmatch(branch.action)):
-        return replace(branch, target=entries.get(slug(named[1]), branch.target))
-    return branch
-
-
-def _without_false_endings(step: Step) -> Step:
-    """An answer that means "still faulty" and ends as fixed is a misprint. Which answer it belongs to is not known."""
-    for index, branch in enumerate(step.branches):
-        if calls_faulty_car_fixed(step, branch):
-            withheld = Branch(branch.label, NotInManual(), when=branch.when, line=branch.line)
-            step = with_doubt(
-                replace(step, branches=(*step.branches[:index], withheld, *step.branches[index + 1 :])),
-                f'The manual prints "{escape_markdown(branch_text(branch))}" under {branch.label}, '
-                f"but {branch.label} means that the fault is still there. That ending is not offered.",
-            )
-    return step

@@ -3,9 +3,10 @@
 import re
 from dataclasses import replace
 
-from procedures.core.document import Branch, PlacedStep, Section, Step, ToStep
+from procedures.core.document import Branch, NotInManual, PlacedStep, Section, Step, ToStep
 from procedures.core.findings import Finding
-from procedures.core.plain import escape_markdown, step_text
+from procedures.core.plain import branch_text, escape_markdown, step_text
+from procedures.core.wording import calls_faulty_car_fixed
 from procedures.importers.articles import STRAYS_TITLE, Article
 from procedures.importers.layouts.outcomes import WHICH_CASE, steps_named
 from procedures.importers.layouts.steps import with_doubt
@@ -64,3 +65,16 @@ def with_values_apart(sections: list[Section], article: Article) -> list[Section
         return with_doubt(step, _VALUE_APART) if is_affected else step
 
     return [replace(section, steps=tuple(map(told, section.steps))) for section in sections]
+
+
+def without_false_endings(step: Step) -> Step:
+    """An answer that means "still faulty" and ends as fixed is a misprint. Which answer it belongs to is not known."""
+    for index, branch in enumerate(step.branches):
+        if calls_faulty_car_fixed(step, branch):
+            withheld = Branch(branch.label, NotInManual(), when=branch.when, line=branch.line)
+            step = with_doubt(
+                replace(step, branches=(*step.branches[:index], withheld, *step.branches[index + 1 :])),
+                f'The manual prints "{escape_markdown(branch_text(branch))}" under {branch.label}, '
+                f"but {branch.label} means that the fault is still there. That ending is not offered.",
+            )
+    return step

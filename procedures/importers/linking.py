@@ -1,16 +1,34 @@
-"""Give every procedure of a file a title of its own, and point references at those titles."""
+"""Give every procedure of a file a title of its own, and point references at those titles or at its own sections."""
 
 import posixpath
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from urllib.parse import unquote
 
-from procedures.core.document import Block, Branch, Document, Link, Notice, Step, Text, ToProcedure, slug
+from procedures.core.document import (
+    Block,
+    Branch,
+    Document,
+    Finish,
+    Link,
+    Notice,
+    Section,
+    Step,
+    Text,
+    ToProcedure,
+    ToStep,
+    slug,
+)
 from procedures.core.front_matter import LONGEST_TITLE
-from procedures.core.references import REFERENCE, references, write_link
+from procedures.core.references import REFERENCE, references, without_brackets, write_link
 from procedures.importers.content.prose import merged
+from procedures.importers.vocabulary import is_section_name
+
+_CONFIRMS = re.compile(r"confirmation procedure|function check", re.I)
+_TO_DIAGNOSIS = re.compile(r'(?:Go|Proceed|Refer) to [A-Z]{2,4}-\d+, ?"(Diagnos(?:is|tic) Procedure)"\.?')
 
 
 class Titles:
@@ -91,3 +109,49 @@ def with_page_links(document: Document, links: list[tuple[int, str]], title_of: 
         steps = tuple(replace(step, blocks=extended(step.blocks, step.line)) for step in section.steps)
         sections.append(replace(section, blocks=extended(section.blocks, section.line), steps=steps))
     return replace(document, sections=tuple(sections)) if sections else document
+
+
+def with_inward_jumps(sections: list[Section]) -> list[Section]:
+    entries = _entries(sections)
+
+    def turned(step: Step, section: Section) -> Step:
+        return replace(step, branches=tuple(_inward(branch, section, entries) for branch in step.branches))
+
+    return [replace(section, steps=tuple(turned(step, section) for step in section.steps)) for section in sections]
+
+
+def _entries(sections: list[Section]) -> dict[str, ToStep]:
+    """Where a referral to each section leads. A section with no steps of its own may introduce some that have."""
+    entries: dict[str, ToStep] = {}
+    parent, children = "", 0
+    only_child = ToStep("")
+    for section in sections:
+        is_child = bool(parent) and not is_section_name(section.title)
+        if not is_child:
+            parent, children = section.title, 0
+        if section.steps and section.title:
+            entry = ToStep(section.steps[0].number, section.title)
+            entries.setdefault(slug(section.title), entry)
+            if is_child:
+                entries.setdefault(slug(f"{parent} {section.title}"), entry)
+                children += 1
+                # With one test under it, the parent's name is enough.
+                if children == 1 and slug(parent) not in entries:
+                    entries[slug(parent)] = only_child = entry
+                elif entries.get(slug(parent)) is only_child:
+                    del entries[slug(parent)]
+    return entries
+
+
+def _inward(branch: Branch, section: Section, entries: dict[str, ToStep]) -> Branch:
+    """A referral to a section of this same page is a jump, or an ending if that section has no steps."""
+    if isinstance(branch.target, ToProcedure):
+        title, action = branch.target.link.title, without_brackets(branch.action)
+        if slug(title) in entries:
+            return replace(branch, target=entries[slug(title)], action=action)
+        if title.casefold() == "diagnostic aids":
+            return replace(branch, target=Finish(), action=action or f"Go to {title}.")
+    # Every part has a "Diagnosis Procedure", but the check that confirms a fault leads to the one on its own page.
+    elif _CONFIRMS.search(section.title) and (named := _TO_DIAGNOSIS.fullmatch(branch.action)):
+        return replace(branch, target=entries.get(slug(named[1]), branch.target))
+    return branch

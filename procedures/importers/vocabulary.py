@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from procedures.core.codes import CODE
+
 _JOB_WORDS = (
     r"removal|installation|disassembly|disassemble|assembly|assemble|reassembly|inspection|adjustment|cleaning"
     r"|replacement|draining|filling|repair|service|testing"
@@ -23,10 +25,9 @@ _SECTION = re.compile(
     re.I,
 )
 _OUTLINE_NUMBER = re.compile(r"(?:[A-Z]|\d{1,2}(?:[-.]\d{1,3}){0,3})[.:] (?=\S)")
-_CODE = r"[PBCU][0-3][0-9A-F]{3}"
 _CODE_TITLE = re.compile(
-    rf"(?:DTCs?:? |(?i:code no)\. ?|(?i:(?:diagnostic )?(?:trouble )?code) ){_CODE}|(?i:code no)\. ?\d{{2,3}}\b"
-    rf"|{_CODE}(?:$|[:,/]| ?[-–] ?| [A-Z])"
+    rf"(?:DTCs?:? |(?i:code no)\. ?|(?i:(?:diagnostic )?(?:trouble )?code) ){CODE}|(?i:code no)\. ?\d{{2,3}}\b"
+    rf"|{CODE}(?:$|[:,/]| ?[-–] ?| [A-Z])"
 )
 _NUMBERED_TITLE = re.compile(
     r"(?:inspection procedure [A-Z]?-?\d+|pinpoint test [A-Z]{1,2}|code no\. ?\w{2,5}) ?:", re.I
@@ -55,6 +56,7 @@ _SHORT_WORD = re.compile(
     "|ROD|RUN|SET|SUN|TIE|TOO|TOP|TOW|USE"
 )
 
+OPENS_QUESTION = r"(?:Is|Are|Does|Do|Did|Was|Were|Has|Have|Can) "
 NUMBERED = re.compile(
     r"(?P<number>\d{1,3}(?:\.\d{1,2}){0,3}(?=\.)|\d{1,3}(?=\))|\d{1,2}\.\d{1,2}(?= [A-Z][a-z]))[.)]? "
 )

@@ -40,7 +40,7 @@ def procedure(text):
     """It is written back unchanged, compiles without loss, and can be checked, drawn and walked."""
     parsed = parse(text)
     findings = [*parsed.errors, *check(parsed.document), *check_references(parsed.document, ())]
-    assert all(0 <= finding.line <= len(text.splitlines()) + 1 for finding in findings)
+    assert {finding.line for finding in findings} <= set(range(len(text.splitlines()) + 2))
     if any(finding.severity == "error" for finding in findings):
         return
     again = parse(write(parsed.document))

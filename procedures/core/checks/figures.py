@@ -8,13 +8,12 @@ from procedures.core.document import Document, Notice, PlacedStep, Text, Torque
 from procedures.core.findings import Finding
 from procedures.core.plain import block_text, branch_text
 from procedures.core.quantities import Quantity, agree, find_quantities
-from procedures.core.wording import speaks_of_difference
+from procedures.core.temperatures import is_difference
 
 # A bracket that opens with a figure and holds more than figures, unlike the "(3, 4)" that points into a picture.
 _HAS_ASIDE = re.compile(r"[({\[] ?[-−–+]? ?\.?\d[\d .,/±+~−–—-]{0,40}[^\d .,/±+~−–—)}\]-]")
 _OPENS_ASIDE = re.compile(r"\.? ?[({\[] ?")
 _CONTINUES_ASIDE = re.compile(r"\.? ?[,;/] ?")
-_SENTENCE_END = re.compile(r"[.?!] (?=[A-Z])")
 
 
 def check(document: Document) -> Iterator[Finding]:
@@ -72,8 +71,8 @@ def _bad_codes(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _unit_mismatches(text: str) -> Iterator[tuple[str, str]]:
-    lines = filter(_HAS_ASIDE.search, text.split("\n"))
-    for main, converted, words_before in (pair for line in lines for pair in _pairs(line)):
+    pairs = ((line, *pair) for line in filter(_HAS_ASIDE.search, text.split("\n")) for pair in _pairs(line))
+    for line, main, converted in pairs:
         both = f"{main.printed} and {converted.printed}"
         if main.unit.dimension != "temperature":
             if not agree(main, converted):
@@ -82,7 +81,7 @@ def _unit_mismatches(text: str) -> Iterator[tuple[str, str]]:
             continue
         elif not agree(main, converted):
             yield "unit-mismatch", f"{both} are printed as the same figure, but they disagree."
-        elif speaks_of_difference(words_before, is_range=main.low < main.high):
+        elif is_difference(line, main, converted.end + 1):
             right = converted.unit.from_base(main.in_base(difference=True)[1], difference=True)
             yield (
                 "unit-mismatch",
@@ -91,17 +90,16 @@ def _unit_mismatches(text: str) -> Iterator[tuple[str, str]]:
             )
 
 
-def _pairs(text: str) -> Iterator[tuple[Quantity, Quantity, str]]:
-    """Each figure with a conversion in brackets after it, and the words of its sentence that lead up to it."""
+def _pairs(text: str) -> Iterator[tuple[Quantity, Quantity]]:
+    """Each figure with a conversion in brackets after it."""
     main: Quantity | None = None
     previous: Quantity | None = None
-    words_before = ""
     for quantity in find_quantities(text):
         between = text[previous.end if previous else 0 : quantity.start]
         joint = _OPENS_ASIDE if previous is main else _CONTINUES_ASIDE
         if main and joint.fullmatch(between):
             if quantity.unit.dimension == main.unit.dimension and quantity.unit != main.unit:
-                yield main, quantity, words_before
+                yield main, quantity
         else:
-            main, words_before = quantity, _SENTENCE_END.split(between)[-1]
+            main = quantity
         previous = quantity

@@ -53,7 +53,7 @@ def limits_of(step: Step) -> StepLimits:
     answers = (stated_limit(branch.label, difference=difference) for branch in step.branches)
     asked = stated_limit(step.question, difference=difference)
     # Yes and No turn on the limit alone only if the question asks nothing else.
-    is_plain = asked and _ASKS_ABOUT_THE_READING.match(asked.words.removeprefix("difference "))
+    is_plain = asked and _ASKS_ABOUT_THE_READING.match(asked.words)
     if asked and (not is_plain or asked.second_condition or _ASKS_FOR_MORE.search(step.question)):
         asked = None
     return StepLimits(

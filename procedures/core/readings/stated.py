@@ -4,13 +4,12 @@ import re
 from dataclasses import dataclass
 from itertools import product
 
-from procedures.core.limits import LONGEST_LIMIT, Limit, read_limit
+from procedures.core.limits import HIGHER, LONGEST_LIMIT, LOWER, Limit, read_limit
 from procedures.core.quantities import agree, find_quantities, read_number
 from procedures.core.readings.typed import Reading
 
-_BOUND = r"less|lower|fewer|smaller|colder|cooler|shorter|below|under|greater|more|higher|larger|warmer|hotter|longer"
 _PART_OF_THE_LIMIT = re.compile(
-    rf"\([^()]*\d[^()]*\)|\b(?:or|and) (?:{_BOUND}|above|over|equal)\b|\bbetween\b[^,]*?\band\b", re.I
+    rf"\([^()]*\d[^()]*\)|\b(?:or|and) (?:{LOWER}|{HIGHER}|equal)\b|\bbetween\b[^,]*?\band\b", re.I
 )
 _SECOND_CONDITION = re.compile(r"\b(?:and|or|but|unless|while|when|within|for|after|during)\b.*", re.I)
 _ALTERNATIVE = re.compile(r"^.*?\w(?=,? (?:and|or|but)\b)", re.I)
@@ -32,7 +31,8 @@ class StatedLimit:
         quantities = find_quantities(self.words)
         for main, other in product(quantities[:1], quantities[1:]):
             if other.unit == reading.unit and agree(main, other, difference=self.limit.is_difference):
-                return read_limit(self.words[: main.start] + other.printed + self.words[main.end :]) or self.limit
+                converted = self.words[: main.start] + other.printed + self.words[main.end :]
+                return read_limit(converted, difference=self.limit.is_difference) or self.limit
         return self.limit
 
     @property
@@ -46,17 +46,13 @@ class StatedLimit:
 
 
 def stated_limit(words: str, *, difference: bool = False) -> StatedLimit | None:
-    """`difference` says that a temperature is a change or a spread, even if these words do not."""
     words = " ".join(words.split())
     # Clauses with semicolons are cases, such as one for a cold engine and one for a hot.
     if len(words) > LONGEST_LIMIT or ";" in re.sub(r"\([^()]*\)", "", words) or _has_backward_range(words):
         return None
     if _OPEN_CIRCUIT.fullmatch(words):
         words = "infinite resistance"
-    limit = read_limit(words)
-    if limit and difference and limit.unit.dimension == "temperature" and not limit.is_difference:
-        words = f"difference {words}"
-        limit = read_limit(words)
+    limit = read_limit(words, difference=difference)
     return StatedLimit(words, limit) if limit else None
 
 

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from procedures.core.codes import read_code_list
+from procedures.core.codes import CODE, read_code_list
 from procedures.core.document import slug
+from procedures.core.limits import HIGHER, LOWER
 from procedures.core.quantities import Quantity, agree, find_quantities
 from procedures.core.readings.stated import StatedLimit, stated_limit
 from procedures.core.readings.typed import Reading
@@ -21,12 +22,11 @@ _COMPARES = re.compile(
 )
 _JOINT = re.compile(r",? (and|but|or) (?![^()]*\))", re.I)
 _LAST_FIGURE = re.compile(r"(?P<head>.*\d)(?: ?(?!or\b|and\b)(?P<unit>[^\W\d_][^\s()]*))?(?P<tail>(?: or [a-z]+)?)")
-_CODES = re.compile(r"(?:[^:]*: )?(?P<codes>[PBCU][0-3][0-9A-F]{3}\b.*)")
+_CODES = re.compile(rf"(?:[^:]*: )?(?P<codes>{CODE}\b.*)")
 _PLAIN_NUMBER = re.compile(r"-?\d{1,9}(?:\.\d{1,6})?")
 _ALTERNATIVES = re.compile(r",? or |, ")
 _WORDS_OF_A_LIMIT = re.compile(
-    r"(?:not?|less|lower|fewer|smaller|colder|cooler|shorter|below|under|greater|more|higher|larger|warmer|hotter"
-    r"|longer|above|over|than|or|and|equal|to|at|least|most|up|between|from|outside|exceeds|reaches|[<>=≤≥]+)",
+    rf"not?|{LOWER}|{HIGHER}|than|or|and|equal|to|at|least|most|up|between|from|outside|exceeds|reaches|[<>=≤≥]+",
     re.I,
 )
 

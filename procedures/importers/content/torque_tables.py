@@ -6,11 +6,10 @@ from dataclasses import replace
 from procedures.core.document import Torque
 from procedures.core.units import read_unit
 from procedures.importers.cleaning.characters import LONGEST_LINE
-from procedures.importers.content.torques import IS_ENGINE_OUTPUT, NEXT_PASS, PASS_NAME, printed_figures
+from procedures.importers.content.torques import FIRST_PASS, IS_ENGINE_OUTPUT, NEXT_PASS, PASS_NAME, printed_figures
 from procedures.importers.pages import BULLET, Line, Table
 
 _BARE_VALUE = re.compile(r"(?P<value>\d[\d.,]*(?: ?(?:[-–—~±]|to) ?\d[\d.,]*)?) ?(?P<footnote>\*+|[a-e])?")
-_FIRST_PASS = re.compile(r"first|1st|\w+ 1\b", re.I)
 
 
 def table_torques(table: Table) -> list[Torque | Line]:
@@ -71,7 +70,7 @@ def _add_row(found: list[Torque | Line], name: str, group: str, figures: list[st
     for passes in _alternatives(figures):
         passes[0] = f"{label}: {passes[0]}" if label else passes[0]
         last = found[-1] if found else None
-        if label and not _FIRST_PASS.match(label) and isinstance(last, Torque) and fastener in (last.fastener, group):
+        if label and not FIRST_PASS.match(label) and isinstance(last, Torque) and fastener in (last.fastener, group):
             found[-1] = replace(last, passes=(*last.passes, *passes))
         else:
             found.append(Torque(fastener, tuple(passes), line=line))

@@ -29,6 +29,7 @@ _OBJECT = re.compile(
     re.I,
 )
 _INSTRUCTION = re.compile(r"\b(?:tighten|install|apply|use|check|is|are|be|must|should|to$)\b|^torque the", re.I)
+FIRST_PASS = re.compile(r"first|1st|\w+ 1\b", re.I)
 PASS_NAME = re.compile(
     r"\b(?:(?:first|second|third|fourth|fifth|sixth|final|last|1st|2nd|3rd|[4-9]th) (?:pass|step|stage)"
     r"|(?:pass|step|stage) \d)\b",

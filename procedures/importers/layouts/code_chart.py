@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import accumulate
 
-from procedures.core.codes import find_codes
+from procedures.core.codes import CODE, find_codes
 from procedures.core.document import Block, Descriptor
 from procedures.importers.content.prose import blocks_of, merged
 from procedures.importers.layouts.reading import Reading
@@ -13,8 +13,7 @@ from procedures.importers.pages import BULLET, Item, Line, Part, Row, Table, tex
 # Each code of a range repeats its meaning, so a chart that names more stays as text.
 MOST_CODES = 10_000
 
-_OBD = r"[PBCU][0-3][0-9A-F]{3}"
-_CODES = rf"{_OBD}(?: ?(?:[-–,/]|or|and) ?{_OBD}){{0,20}}"
+_CODES = rf"{CODE}(?: ?(?:[-–,/]|or|and) ?{CODE}){{0,20}}"
 _OBD_ENTRY = re.compile(rf"(?:DTC )?(?P<codes>{_CODES})(?P<symptom> [0-9A-F]{{2}}\b)?(?:$|:? (?:- )?(?=[A-Z0-9]))")
 _SHORT_ENTRY = re.compile(r"(?P<codes>\d{2,3})(?P<symptom>) (?=[A-Z][A-Za-z/-])")
 _CHART_HEAD = re.compile(r"(?:(?:diagnos\w+|trouble|fault) )*(?:DTCs?|codes?)(?: no\.?| number)?(?!\w)", re.I)

@@ -11,8 +11,8 @@ from procedures.core.document import Branch, Finish, NotInManual, Step
 from procedures.importers.content.prose import blocks_of
 from procedures.importers.layouts.outcomes import Answer, ends_in_jump, read_condition, with_answers, with_own_jump
 from procedures.importers.layouts.reading import Reading
-from procedures.importers.layouts.steps import build_step, following_number, with_doubt
-from procedures.importers.pages import BULLET, Aside, Item, Line, Part, Picture, text_of
+from procedures.importers.layouts.steps import build_step, following_number, take_leading, with_doubt
+from procedures.importers.pages import BULLET, Item, Line, Part, text_of
 from procedures.importers.vocabulary import LABELLED_ANSWER, NUMBERED, readable
 
 _TITLED = re.compile(
@@ -67,7 +67,8 @@ def read(part: Part) -> Reading:
     for item in part.items:
         if isinstance(item, Line) and (draft := _new_step(item, is_titled, drafts)):
             if drafts and not is_titled:
-                draft.items[:0] = _take_figures(drafts[-1])
+                # In a running sequence, a figure stands over the step that needs it.
+                draft.items[:0] = take_leading(drafts[-1].items, figures_lead=True)
             drafts.append(draft)
         elif not drafts:
             before.append(item)
@@ -91,14 +92,6 @@ def _new_step(line: Line, is_titled: bool, drafts: list[_Draft]) -> _Draft | Non
     if drafts and int(numbered["number"]) <= int(drafts[-1].number) and not drafts[-1].answers:
         return None
     return _Draft(numbered["number"], line.number, [replace(line, text=line.text[numbered.end() :])])
-
-
-def _take_figures(draft: _Draft) -> list[Item]:
-    """In a running sequence, a figure stands over the step that needs it."""
-    taken: list[Item] = []
-    while isinstance(last := draft.items[-1], Picture) or (isinstance(last, Aside) and last.leads):
-        taken.insert(0, draft.items.pop())
-    return taken
 
 
 def _add_line(draft: _Draft, line: Line, style: str) -> None:

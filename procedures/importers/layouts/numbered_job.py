@@ -9,8 +9,8 @@ from procedures.importers.content.prose import blocks_of
 from procedures.importers.content.references import TITLE
 from procedures.importers.content.tools import new_parts
 from procedures.importers.layouts.reading import Reading
-from procedures.importers.layouts.steps import build_step, with_blocks
-from procedures.importers.pages import Aside, Item, Line, Part, Picture, text_of
+from procedures.importers.layouts.steps import build_step, take_leading, with_blocks
+from procedures.importers.pages import Item, Line, Part, Picture, text_of
 from procedures.importers.vocabulary import NUMBERED, is_job_section
 
 _ORDER = re.compile(
@@ -64,7 +64,7 @@ def read(part: Part) -> Reading:
         else:
             figures_lead = figures_lead or _figures_lead(part, holder, is_first=not drafts)
             line = replace(item, text=item.text[match.end() :])
-            drafts.append(_Draft(int(match["number"]), line, [*_take_leading(holder, figures_lead), line]))
+            drafts.append(_Draft(int(match["number"]), line, [*take_leading(holder, figures_lead=figures_lead), line]))
     findings = [
         Finding(
             "missing-step", f"the manual has no step {draft.count - 1} before it.", str(draft.count), draft.line.number
@@ -90,15 +90,6 @@ def _figures_lead(part: Part, before: list[Item], *, is_first: bool) -> bool:
     """A maker that puts figures over their steps heads its jobs "Removal Procedure", or numbers its captions."""
     figures = [item for item in before[-3:] if isinstance(item, Picture) and not item.page]
     return any(is_first or part.title.endswith("Procedure") or figure.caption.startswith("Fig.") for figure in figures)
-
-
-def _take_leading(items: list[Item], figures_lead: bool) -> list[Item]:
-    taken: list[Item] = []
-    while items and (
-        items[-1].leads if isinstance(items[-1], Aside) else figures_lead and isinstance(items[-1], Picture)
-    ):
-        taken.insert(0, items.pop())
-    return taken
 
 
 def _step(draft: _Draft) -> Step:

@@ -8,7 +8,7 @@ from procedures.importers.content.prose import blocks_of, merged
 from procedures.importers.content.references import mark_references
 from procedures.importers.content.torques import torques_in
 from procedures.importers.pages import BULLET, Aside, Item, Line, Picture
-from procedures.importers.vocabulary import NUMBERED, SUB_MARKER, sentences
+from procedures.importers.vocabulary import NUMBERED, OPENS_QUESTION, SUB_MARKER, sentences
 
 LONGEST_TITLE = 200
 
@@ -45,6 +45,17 @@ def following_number(number: str) -> str:
     return re.sub(r"\d+(?=\D*$)", lambda digits: str(int(digits[0]) + 1), number, count=1)
 
 
+def take_leading(items: list[Item], *, figures_lead: bool) -> list[Item]:
+    """Takes from the end of one step the notices, and perhaps the figures, that stand over the next."""
+    start = len(items)
+    while start and (
+        last.leads if isinstance(last := items[start - 1], Aside) else figures_lead and isinstance(last, Picture)
+    ):
+        start -= 1
+    taken, items[start:] = items[start:], []
+    return taken
+
+
 def _take_question(items: list[Item]) -> str:
     for index in reversed(range(len(items))):
         line = items[index]
@@ -68,8 +79,8 @@ def _up_to_question(text: str) -> list[str]:
     first = next(index for index, piece in enumerate(pieces) if "?" in piece)
     question = " ".join(pieces[first:])
     # A list that lost its line breaks runs straight into the question.
-    starts = list(re.finditer(r"(?<=[\w)] )(?:Is|Are|Does|Do|Did|Was|Were|Has|Have|Can) (?=[a-zA-Z].*\?)", question))
-    if starts and not re.match(r"(?:Is|Are|Does|Do|Did|Was|Were|Has|Have|Can) ", question):
+    starts = list(re.finditer(rf"(?<=[\w)] ){OPENS_QUESTION}(?=[a-zA-Z].*\?)", question))
+    if starts and not re.match(OPENS_QUESTION, question):
         return [*pieces[:first], question[: starts[0].start()].strip(), question[starts[0].start() :]]
     return [*pieces[:first], question]
 

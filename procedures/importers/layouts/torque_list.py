@@ -1,13 +1,12 @@
 """A list of fasteners and their torques, in which some lines only name a group and others are passes."""
 
-import re
 from bisect import bisect_right
 from dataclasses import dataclass, replace
 
 from procedures.core.document import Block, Notice, Torque
 from procedures.core.findings import Finding
 from procedures.importers.content.prose import blocks_of, merged
-from procedures.importers.content.torques import PASS_NAME, printed_figures, read_torque_row
+from procedures.importers.content.torques import FIRST_PASS, PASS_NAME, printed_figures, read_torque_row
 from procedures.importers.layouts.reading import Reading
 from procedures.importers.pages import Item, Line, Part
 from procedures.importers.vocabulary import NUMBERED, is_title_case
@@ -83,7 +82,7 @@ def _has_rows(following: list[_Row]) -> bool:
 
 def _add_torque(blocks: list[Block], fastener: str, row: _Row) -> None:
     last = blocks[-1] if blocks else None
-    is_later_pass = row.is_pass and not re.match(r"first|1st|\w+ 1\b", row.passes[0], re.I)
+    is_later_pass = row.is_pass and not FIRST_PASS.match(row.passes[0])
     if is_later_pass and isinstance(last, Torque) and fastener in ("", last.fastener):
         blocks[-1] = replace(last, passes=(*last.passes, *row.passes))
     elif printed_figures(row.passes[0]):

@@ -4,12 +4,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pypdfium2  # type: ignore[import-untyped]
 import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
-from procedures.importers.bounds import MAX_PDF_PAGES, MAX_PICTURE_PIXELS
+from procedures.importers.bounds import MAX_PDF_PAGES
 from procedures.importers.cleaning.characters import tidy_lines
 from procedures.importers.cleaning.pipeline import clean_pdf
 from procedures.importers.cleaning.print_headings import BANNER
@@ -19,18 +18,15 @@ from procedures.importers.readers.pdf_text import page_lines
 from procedures.importers.readers.pictures import encoded
 from procedures.importers.results import Hooks, SourceLine, UnreadableFile
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
 # PDFium must never be entered by two threads at once, even for different files.
 _PDFIUM = threading.RLock()
 # PDFium keeps all that it has parsed until the file is closed.
 _PAGES_AN_OPENING = 200
-_SMALLEST_FIGURE = 40
 _VIEW_PIXELS = 1_800
 _OCR_PIXELS = 3_300
 # Fewer pages than this share without text are drawings in a typeset manual, not scanned text.
 _SCANNED_SHARE = 0.1
+_DAMAGED = "is a damaged or incomplete PDF. Download or copy it again."
 
 
 @contextmanager
@@ -41,7 +37,7 @@ def _opened(path: Path) -> Iterator[pypdfium2.PdfDocument]:
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise Refusal("is encrypted. Save a copy without the password and import that.") from None
-        raise Refusal("is a damaged or incomplete PDF. Download or copy it again.") from None
+        raise Refusal(_DAMAGED) from None
     try:
         yield document
     finally:
@@ -80,7 +76,10 @@ def read_pdf(path: Path, title: str, hooks: Hooks) -> Source:
             if not any(text.strip() for text, _ in texts[number]):
                 textless += [number] if pdfium.FPDFPage_CountObjects(page.raw) else []
             elif hooks.keep_picture:
-                pictures[number] = list(_figures(page, number, hooks))
+                # Imported here so that reading only the text does not wait for the picture library.
+                from procedures.importers.readers.pdf_figures import page_figures
+
+                pictures[number] = list(page_figures(page, number, hooks))
         hooks.progress(number - len(textless), count)
     reads_scans = ocr.is_installed() and len(textless) >= _SCANNED_SHARE * count
     for done, (number, page) in enumerate(_pages(path, textless, source), 1):
@@ -97,7 +96,7 @@ def _refuse_truncated(path: Path) -> None:
     with path.open("rb") as file:
         file.seek(max(path.stat().st_size - 65_536, 0))
         if b"%%EOF" not in file.read():
-            raise Refusal("is a damaged or incomplete PDF. Download or copy it again.")
+            raise Refusal(_DAMAGED)
 
 
 def _pages(path: Path, numbers: list[int], source: Source) -> Iterator[tuple[int, pypdfium2.PdfPage]]:
@@ -113,53 +112,6 @@ def _pages(path: Path, numbers: list[int], source: Source) -> Iterator[tuple[int
                 yield number, page
                 with _PDFIUM:
                     page.close()
-
-
-def _figures(page: pypdfium2.PdfPage, number: int, hooks: Hooks) -> Iterator[Picture]:
-    for image in page.get_objects(filter=[pdfium.FPDF_PAGEOBJ_IMAGE]):
-        try:
-            left, bottom, right, top = image.get_bounds()
-            width, height = image.get_px_size()
-            if min(right - left, top - bottom) < _SMALLEST_FIGURE or width * height > MAX_PICTURE_PIXELS:
-                continue
-            is_photo = "DCTDecode" in image.get_filters()
-            data = _figure_data(image, is_photo)
-        except (pypdfium2.PdfiumError, OSError):
-            yield Picture(f"Figure on page {number}", 0, page=number)
-        else:
-            name = hooks.keep_picture(data, ".jpg" if is_photo else ".png") if hooks.keep_picture else ""
-            yield Picture(f"Figure on page {number}", 0, name, number, page.get_height() - top)
-
-
-def _figure_data(image: pypdfium2.PdfImage, is_photo: bool) -> bytes:
-    picture = image.get_bitmap(render=False).to_pil()
-    if picture.mode == "L" and _is_stencil(image):
-        # PDFium gives a stencil's coverage, which is brightest where the page has ink.
-        picture = picture.point(range(255, -1, -1))
-    picture = _as_drawn(picture, image)
-    return encoded(picture.convert("RGB"), "JPEG") if is_photo else encoded(picture, "PNG")
-
-
-def _as_drawn(picture: "Image", image: pypdfium2.PdfImage) -> "Image":
-    """A picture may be stored mirrored or on its side, and put right only as the page is drawn."""
-    from PIL.Image import Transpose
-
-    matrix, holder = image.get_matrix(), image.container
-    while holder is not None:
-        matrix, holder = matrix.multiply(holder.get_matrix()), holder.container
-    matrix = matrix.rotate(image.page.get_rotation())
-    across, up = matrix.a, matrix.d
-    if abs(matrix.b) > abs(matrix.a):
-        picture, across, up = picture.transpose(Transpose.TRANSVERSE), matrix.c, matrix.b
-    if across < 0:
-        picture = picture.transpose(Transpose.FLIP_LEFT_RIGHT)
-    return picture.transpose(Transpose.FLIP_TOP_BOTTOM) if up < 0 else picture
-
-
-def _is_stencil(image: pypdfium2.PdfImage) -> bool:
-    """An image mask has no colours of its own, and only says where to paint."""
-    metadata = image.get_metadata()
-    return bool(metadata.bits_per_pixel == 1 and metadata.colorspace == pdfium.FPDF_COLORSPACE_UNKNOWN)
 
 
 def _scan(

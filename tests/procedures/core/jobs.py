@@ -1,10 +1,12 @@
 """A few procedures that call each other, for the run engine."""
 
 from dataclasses import replace
+from functools import reduce
 
 from procedures.core.exits import with_all_exits
 from procedures.core.frames import opening_frame
 from procedures.core.moves import Answer, Enter
+from procedures.core.walk import Walk
 from tests.procedures.core.documents import document
 
 
@@ -67,3 +69,7 @@ def open_call(caller, link):
 
 def where(walk):
     return [f"{frame.document.title} {frame.placed.key}" for frame in walk.stack]
+
+
+def replay(document, log):
+    return reduce(Walk.apply, log, Walk(document))

@@ -28,6 +28,8 @@ def kinds(text):
         "It rises to between 80 and 102°C (176 and 215°F).",
         "The gauge should stay within 80 - 100°C (176 - 212°F).",
         "The reading should increase above 80°C (176°F).",
+        "It should be within 5°C (9°F) of 90°C (194°F).",
+        "If the reading is different, heat it to 80°C (176°F).",
         "A 12 V (5 A) supply.",
     ],
 )

@@ -4,8 +4,7 @@ import pytest
 
 from procedures.core.moves import End, Skip, Undo
 from procedures.core.tally import fault_found_at, repairs
-from procedures.core.walk import replay
-from tests.procedures.core.jobs import COVER, DONE, NO, NOISE, VALVE, YES, into, titled
+from tests.procedures.core.jobs import COVER, DONE, NO, NOISE, VALVE, YES, into, replay, titled
 
 HOT = titled(
     "Hot",

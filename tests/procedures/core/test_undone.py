@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from procedures.core.frames import opening_frame
 from procedures.core.moves import Conclude, End, Jump, Leave, Skip, Tighten, Undo
 from procedures.core.undone import left_undone
-from procedures.core.walk import replay
-from tests.procedures.core.jobs import COVER, DONE, NOISE, VALVE, YES, into, open_call, titled
+from tests.procedures.core.jobs import COVER, DONE, NOISE, VALVE, YES, into, open_call, replay, titled
 
 UNCOVER = [into(COVER, "Removal"), DONE, DONE, DONE]
 SWAP = [Tighten(0), DONE]

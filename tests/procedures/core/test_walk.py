@@ -22,9 +22,22 @@ from procedures.core.moves import (
 )
 from procedures.core.tally import fault_found_at
 from procedures.core.undone import left_undone
-from procedures.core.walk import DEEPEST_CALL, replay
+from procedures.core.walk import DEEPEST_CALL
 from tests.procedures.core.documents import document, documents
-from tests.procedures.core.jobs import COVER, DONE, LIBRARY, NO, NOISE, VALVE, YES, into, open_call, titled, where
+from tests.procedures.core.jobs import (
+    COVER,
+    DONE,
+    LIBRARY,
+    NO,
+    NOISE,
+    VALVE,
+    YES,
+    into,
+    open_call,
+    replay,
+    titled,
+    where,
+)
 
 TREE = with_all_exits(
     document("""

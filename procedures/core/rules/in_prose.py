@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from procedures.core.document import Block, Document, Notice, Text, slug
 from procedures.core.findings import Finding
+from procedures.core.plain import ESCAPED
 from procedures.core.references import without_brackets
 from procedures.core.rules.tables import BadTable, NumberedRow, RuleTable, build_table, is_rule_header
 
@@ -16,7 +17,7 @@ MOST_TABLES = 40
 _HEADING = re.compile(r" {0,3}#{1,6} +(\S.*)")
 _RULED_LINE = re.compile(r"(?=.*\|)(?=.*-)[-|: \t]+")
 _BAR = re.compile(r"(?<!\\)\|")
-_MARKUP = re.compile(r"\\([\\`*_{}\[\]()>#+\-.!|])|[*`]")
+_MARKUP = re.compile(ESCAPED + r"|[*`]")
 
 
 @dataclass
