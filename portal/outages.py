@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import psycopg
+from django.db import connection
 
 from portal import database
 
@@ -47,7 +48,8 @@ def outage_behind(error: BaseException | None) -> Outage | None:
     causes = list(_causes(error))
     if any(map(_is_disk_full, causes)):
         return DISK_FULL
-    if any(map(_is_unreachable, causes)):
+    # The API's serialiser keeps only the words of an error that it meets, so the connection is asked as well.
+    if any(map(_is_unreachable, causes)) or (connection.connection is not None and connection.connection.broken):
         cluster = database.private_cluster()
         return DISK_FULL if cluster and cluster.lacks_room() else NO_DATABASE
     return None
