@@ -1,1 +1,1 @@
-"""Pages that read across orders and runs. No tables of its own."""
+"""Histories, comebacks, confirmed fixes, the dashboard and search."""

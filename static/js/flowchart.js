@@ -29,17 +29,20 @@
   function write(parent, item) {
     item.lines.forEach((line, index) => {
       const y = item.y + (index - (item.lines.length - 1) / 2) * LINE + 5;
-      draw(parent, "text", { x: item.x, y, class: index < item.nameLines ? "name" : "" }, line);
+      const isTally = item.fixes && index === item.lines.length - 1;
+      draw(parent, "text", { x: item.x, y, class: index < item.nameLines ? "name" : isTally ? "tally" : "" }, line);
     });
   }
 
-  function layOut(chart) {
+  function layOut(chart, fixesByStep) {
     const graph = new dagre.graphlib.Graph({ multigraph: true });
     graph.setGraph({ align: "UL", nodesep: 22, ranksep: 34, edgesep: 16, marginx: 14, marginy: 14 });
     for (const box of chart.boxes) {
       const name = wrapped(box.label, 26, 4);
       const lines = [...name, ...box.text.split("\n").flatMap((part) => wrapped(part, 26, 4))];
-      graph.setNode(`box ${box.id}`, { box, nameLines: name.length, ...sized(lines, PADDING) });
+      const fixes = fixesByStep.get(box.id);
+      if (fixes) lines.push(`✓ Led to ${fixes} ${fixes === 1 ? "fix" : "fixes"} here`);
+      graph.setNode(`box ${box.id}`, { box, fixes, nameLines: name.length, ...sized(lines, PADDING) });
     }
     chart.arrows.forEach((arrow, index) => {
       const label = arrow.loops ? `${arrow.label} ↺` : arrow.label;
@@ -64,9 +67,9 @@
   }
 
   function render(holder) {
-    const data = holder.querySelector("script");
+    const [data, fixes] = holder.querySelectorAll("script");
     if (!data) return;
-    const graph = layOut(JSON.parse(data.textContent));
+    const graph = layOut(JSON.parse(data.textContent), new Map(Object.entries(JSON.parse(fixes?.textContent ?? "{}"))));
     const { width, height } = graph.graph();
     holder.replaceChildren();
     const svg = draw(holder, "svg", { viewBox: `0 0 ${width} ${height}` });
@@ -81,7 +84,8 @@
     for (const node of graph.nodes().map((key) => graph.node(key))) {
       const { box } = node;
       const href = `${holder.dataset.stepUrl}#step-${box.step}`;
-      const group = draw(svg, "a", { class: `box is-${box.shape}${box.taken ? " taken" : ""}`, href, "data-step": box.step });
+      const classes = `box is-${box.shape}${box.taken ? " taken" : ""}${node.fixes ? " has-fixes" : ""}`;
+      const group = draw(svg, "a", { class: classes, href, "data-step": box.step });
       draw(group, "title", {}, `${box.label} ${box.text}`.trim());
       const corner = box.label ? 8 : 18;
       draw(group, "rect", { x: node.x - node.width / 2, y: node.y - node.height / 2, width: node.width, height: node.height, rx: corner });

@@ -9,11 +9,12 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from portal.accounts.access import run_writers_only
 from portal.bay.actions import attach_run, set_fact, start_loose_run
 from portal.bay.forms import StartForm, cleaned
-from portal.bay.logs import read_log, read_logs
+from portal.bay.logs import RunLog, read_log, read_logs
 from portal.bay.models import Jotting, Run
 from portal.bay.views.run import load_run
 from portal.shop.models import Car, WorkOrder
 from procedures.access import signed_in
+from procedures.chunks import in_chunks
 from procedures.core.flowchart import flowchart
 from procedures.core.moves import Answer
 from procedures.links import procedure_url
@@ -22,6 +23,7 @@ from procedures.refusals import Refused
 from procedures.views.files import send_file
 from procedures.views.forms import form_page, posted
 from procedures.views.paging import page_of
+from procedures.views.spreadsheets import csv_response, wants_csv
 
 
 class OrderChoice(forms.ModelChoiceField[WorkOrder]):
@@ -40,12 +42,14 @@ def chart(request: HttpRequest, run_id: int) -> HttpResponse:
     frame = log.walk.frame
     here = (visit for visit in log.walk.path if visit.frame.source == frame.source)
     taken = [(visit.placed.key, visit.move.branch) for visit in here if isinstance(visit.move, Answer)]
+    procedure = log.revision_of(frame).procedure
     context = {
         "run": run,
+        "procedure": procedure,
         "order": run.order,
         "title": frame.document.title,
         "chart": flowchart(frame.document, taken, frame.placed.key if log.walk.status == "asking" else ""),
-        "step_url": procedure_url(run.vehicle, log.revision_of(frame).procedure_id),
+        "step_url": procedure_url(run.vehicle, procedure.pk),
     }
     return render(request, "bay/chart.html", context)
 
@@ -56,10 +60,32 @@ def photo(request: HttpRequest, jotting_id: int) -> HttpResponseBase:
 
 
 @require_safe
-def loose_runs(request: HttpRequest) -> HttpResponse:
-    page = page_of(request, Run.objects.filter(order=None).order_by("-pk").values_list("pk", flat=True), 20)
-    logs = read_logs(Run.objects.filter(pk__in=list(page)).order_by("-pk"))
-    return render(request, "bay/loose_runs.html", {"page": page, "logs": logs})
+def loose_runs(request: HttpRequest) -> HttpResponseBase:
+    run_ids = Run.objects.filter(order=None).order_by("-pk").values_list("pk", flat=True)
+    if wants_csv(request):
+        header = ["Run", "Procedure", "Revision", "Vehicle", "Started", "Started by", "Outcome", "Repairs"]
+        rows = (_row(log) for chunk in in_chunks(run_ids) for log in _logs(chunk))
+        return csv_response("runs-without-an-order", header, rows)
+    page = page_of(request, run_ids, 20)
+    return render(request, "bay/loose_runs.html", {"page": page, "logs": _logs(list(page))})
+
+
+def _logs(run_ids: list[int]) -> list[RunLog]:
+    return read_logs(Run.objects.filter(pk__in=run_ids).order_by("-pk"))
+
+
+def _row(log: RunLog) -> list[object]:
+    run = log.run
+    return [
+        run.pk,
+        run,
+        run.revision.number,
+        run.vehicle,
+        run.started_at,
+        run.started_by,
+        log.outcome,
+        "; ".join(log.repairs),
+    ]
 
 
 @require_POST

@@ -1,0 +1,85 @@
+"""The orders that fit a filled-in `OrderFilterForm`."""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from portal.bay.models import Scan
+from portal.reports.figures import DIAGNOSIS_TIMES, NOBODY
+from portal.reports.fixes import confirmed_fixes
+from portal.reports.forms import OPEN
+from portal.reports.models import MINUTES, Digest, Mark
+from portal.reports.subjects import code_subject
+from portal.shop.finding import MOST_WORDS, find_cars, find_customers, order_number_in
+from portal.shop.models import Line, Status, WorkOrder
+
+
+def filter_orders(wanted: dict[str, Any]) -> QuerySet[WorkOrder]:
+    conditions = [_with_status(wanted["status"]), _dated(wanted), _with_words(wanted["q"])]
+    if shop := wanted["shop"]:
+        conditions.append(Q(shop=shop))
+    if technician := wanted["technician"]:
+        conditions.append(Q(technician=None if technician == NOBODY else technician))
+    if code := wanted["code"]:
+        conditions.append(_with_code(code.upper()))
+    if mark := wanted["figure"]:
+        conditions.append(Q(status=mark) if mark == Mark.CLOSED else Q(digest__marks__contains=[mark]))
+    if took := wanted["took"]:
+        conditions.append(_diagnosed_in(int(took)))
+    if wanted["fixed"]:
+        fixes = confirmed_fixes().filter(
+            vehicle=wanted["vehicle"], subject=wanted["fixed"], repair_key=wanted["repair"]
+        )
+        conditions.append(Q(pk__in=fixes.values("order")))
+    elif vehicle := wanted["vehicle"]:
+        conditions.append(Q(car__vehicle=vehicle))
+    return WorkOrder.objects.filter(*conditions)
+
+
+def _with_status(status: str) -> Q:
+    return Q(closed_at=None) if status == OPEN else Q(status=status) if status else ~Q(status=Status.VOID)
+
+
+def _dated(wanted: dict[str, Any]) -> Q:
+    """By the day out, and while an order is open, by the day in."""
+    limits = {test: wanted[name] for test, name in (("gte", "since"), ("lte", "until")) if wanted[name]}
+    closed, opened = (
+        Q(**{f"{day}__{test}": limit for test, limit in limits.items()}) for day in ("closed_on", "opened_on")
+    )
+    return closed | Q(opened, closed_at=None) if limits else Q()
+
+
+def _with_words(text: str) -> Q:
+    """Its number, here or in the old system; or every word somewhere on the order, its car or its customer."""
+    if not text:
+        return Q()
+    numbered = Q(old_number=text)
+    if number := order_number_in(text):
+        numbered |= Q(pk=number) | Q(old_number=str(number))
+        if WorkOrder.objects.filter(numbered).exists():
+            return numbered
+    return numbered | Q(*map(_with_word, text.split()[:MOST_WORDS]))
+
+
+def _with_word(word: str) -> Q:
+    lines = Line.objects.filter(Q(description__icontains=word) | Q(part_number__icontains=word))
+    written = Q(concern__icontains=word) | Q(cause__icontains=word) | Q(correction__icontains=word)
+    on_file = Q(car__in=find_cars(word).values("pk")) | Q(customer__in=find_customers(word).values("pk"))
+    return Q(pk__in=lines.values("order")) | written | (on_file if any(map(str.isalnum, word)) else Q())
+
+
+def _with_code(code: str) -> Q:
+    scans = Scan.objects.filter(order=OuterRef("pk"), codes__contains=[code]).exclude(confirmed_by=None)
+    still_open = WorkOrder.objects.filter(Exists(scans) | Q(concern__icontains=code), closed_at=None)
+    closed = Digest.objects.filter(marks__contains=[code_subject(code)])
+    return Q(pk__in=closed.values("order").union(still_open.order_by().values("pk")))
+
+
+def _diagnosed_in(least: int) -> Q:
+    def in_any(minutes: range) -> Q:
+        return Q(digest__marks__overlap=[f"{MINUTES}:{one}" for one in minutes])
+
+    beyond = next((start for start in DIAGNOSIS_TIMES if start > least), None)
+    return (
+        in_any(range(least, beyond)) if beyond else Q(digest__marks__contains=[Mark.DIAGNOSED]) & ~in_any(range(least))
+    )

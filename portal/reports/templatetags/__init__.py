@@ -1,0 +1,1 @@
+"""Tags that put reports on other apps' pages."""

@@ -1,0 +1,78 @@
+"""The library and the bay may not import the reports, so their templates ask for them here."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django import template
+
+from portal.reports import fixes
+from portal.reports.comebacks import comebacks_of, last_repair_before
+from portal.reports.deriving import catch_up_for_page
+from portal.reports.models import Comeback
+from portal.reports.plots import show_percent
+from portal.shop.models import Status, WorkOrder
+from portal.shop.templatetags.money import hours
+from procedures.models import Procedure, VehicleModel
+
+register = template.Library()
+
+
+@dataclass(frozen=True)
+class OrderNotices:
+    """`recent` is a repair so lately that it is worth a look, although nothing links it to this order yet."""
+
+    returns: list[Comeback]
+    came_back: list[Comeback]
+    recent: Comeback | None
+    fixes: list[fixes.FixList]
+
+
+@register.simple_tag
+def notices_for(order: WorkOrder) -> OrderNotices | None:
+    if order.status == Status.VOID:
+        return None
+    catch_up_for_page()
+    pairs = comebacks_of([order.car_id])
+    returns = [pair for pair in pairs if pair.later_id == order.pk]
+    standing = [pair for pair in pairs if pair.state != Comeback.State.DISMISSED]
+    return OrderNotices(
+        returns=[pair for pair in standing if pair.later_id == order.pk],
+        came_back=[pair for pair in standing if pair.earlier_id == order.pk],
+        recent=last_repair_before(order) if order.is_open and not returns else None,
+        fixes=fixes.fixes_for_order(order) if order.is_open else [],
+    )
+
+
+@register.simple_tag
+def fixes_by_procedure(vehicle: VehicleModel, *lists: Iterable[Procedure]) -> dict[int, fixes.FixList]:
+    return fixes.fixes_of_procedures(vehicle, [procedure.pk for listed in lists for procedure in listed])
+
+
+@register.filter
+def of_procedure(found: dict[int, fixes.FixList], procedure: Procedure) -> fixes.FixList | None:
+    return found.get(procedure.pk) if found else None
+
+
+@dataclass(frozen=True)
+class ChartFixes:
+    listed: fixes.FixList
+    by_step: dict[str, int]
+
+
+@register.simple_tag
+def fixes_on_chart(vehicle: VehicleModel | None, procedure_id: int | None) -> ChartFixes | None:
+    if not vehicle or not procedure_id:
+        return None
+    catch_up_for_page()
+    listed = fixes.fixes_of_procedures(vehicle, [procedure_id]).get(procedure_id)
+    return ChartFixes(listed, fixes.faults_by_step(vehicle, procedure_id)) if listed else None
+
+
+@register.filter
+def percent(value: float | None) -> str:
+    return "–" if value is None else show_percent(value)
+
+
+@register.filter
+def duration(minutes: float | None) -> str:
+    return "–" if minutes is None else hours(int(minutes + 0.5))

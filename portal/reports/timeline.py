@@ -1,0 +1,92 @@
+"""One car's story, newest first: its visits to every shop, and the changes to its record."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import date, datetime
+
+from django.utils import timezone
+
+from portal.bay.logs import RunLog, read_logs
+from portal.bay.models import Run
+from portal.reports.comebacks import comebacks_of
+from portal.reports.models import Comeback
+from portal.reports.subjects import codes_among, read_subjects
+from portal.shop.models import Car, Change, Customer, Line, Status, WorkOrder
+from portal.shop.odometers import distance_since
+
+_MONEY = re.compile(r"[$€£¥] ?\d|\d ?[$€£¥]|\b\d+[.,]\d\d\b(?![.,]\d)|\b(?:paid|pays?|charged)\b", re.I)
+_PHONE_DIGITS = 7
+
+
+@dataclass
+class Stay:
+    """One order. `distance` is from the last visit that has a reading, and None if the odometer went down since."""
+
+    order: WorkOrder
+    is_earlier_owners: bool
+    distance: int | None = None
+    went_down: bool = False
+    codes: list[str] = field(default_factory=list)
+    logs: list[RunLog] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    amendments: list[Change] = field(default_factory=list)
+    comebacks: list[Comeback] = field(default_factory=list)
+
+    @property
+    def printable_work(self) -> list[str]:
+        """What was done, for an earlier owner's visit: only the lines that say nothing of that owner."""
+        order = self.order
+        written = [] if order.correction == order.concern and not order.is_imported else order.correction.splitlines()
+        said = [*written, *(line.description for line in self.lines if not line.is_declined)]
+        return [text for text in dict.fromkeys(said) if text.strip() and not tells_of(order.customer, text)]
+
+
+def tells_of(customer: Customer, text: str) -> bool:
+    """Whether it may hold their name, phone or email, or a price. It errs towards yes."""
+    words = set(re.findall(r"\w{2,}", text.casefold()))
+    phone = re.sub(r"\D", "", customer.phone)[-_PHONE_DIGITS:]
+    has_name = bool(words & set(re.findall(r"\w{2,}", customer.name.casefold())))
+    return has_name or bool(phone and phone in re.sub(r"\D", "", text)) or "@" in text or bool(_MONEY.search(text))
+
+
+@dataclass(frozen=True)
+class Event:
+    """Has a stay or a change."""
+
+    day: date
+    at: datetime
+    stay: Stay | None = None
+    change: Change | None = None
+
+
+def events_of(car: Car) -> list[Event]:
+    """The stays have only their orders and distances, until `fill_in`."""
+    events, last_read = [], None
+    for order in car.orders.select_related("shop", "customer", "technician").order_by("opened_on", "pk"):
+        stay = Stay(order, order.customer_id != car.owner_id)
+        if order.odometer is not None and order.status != Status.VOID:
+            stay.distance = distance_since(last_read, order) if last_read else None
+            stay.went_down, last_read = bool(last_read) and stay.distance is None, order
+        events.append(Event(order.opened_on, order.opened_at, stay=stay))
+    for change in car.changes.select_related("user"):
+        events.append(Event(timezone.localdate(change.at), change.at, change=change))
+    return sorted(events, key=lambda event: (event.day, event.at))[::-1]
+
+
+def fill_in(car: Car, stays: list[Stay]) -> None:
+    by_id = {stay.order.pk: stay for stay in stays}
+    for order_id, subjects in read_subjects([stay.order for stay in stays]).items():
+        by_id[order_id].codes = codes_among(subjects)
+    logs: dict[int | None, list[RunLog]] = defaultdict(list)
+    for log in read_logs(Run.objects.filter(order__in=by_id)):
+        logs[log.run.order_id].append(log)
+    for line in Line.objects.filter(order__in=by_id):
+        by_id[line.order_id].lines.append(line)
+    amendments: dict[int | None, list[Change]] = defaultdict(list)
+    for change in Change.objects.filter(order__in=by_id, is_amendment=True).select_related("user"):
+        amendments[change.order_id].append(change)
+    standing = [pair for pair in comebacks_of([car.pk]) if pair.state != Comeback.State.DISMISSED]
+    for order_id, stay in by_id.items():
+        stay.logs, stay.amendments = logs[order_id], amendments[order_id]
+        stay.comebacks = [pair for pair in standing if order_id in (pair.earlier_id, pair.later_id)]
