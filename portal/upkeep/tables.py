@@ -1,5 +1,6 @@
 """Baybook's tables, as Postgres's catalogue has them now. That need not be as the models say, before an upgrade."""
 
+import re
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 import psycopg
 from django.apps import apps
 from django.db import connection
+from django.db.migrations import RunSQL
+from django.db.migrations.loader import MigrationLoader
 from psycopg.sql import SQL, Composable, Identifier
 
 from portal.upkeep.archive import CHUNK
@@ -95,14 +98,19 @@ def copy_in(link: Link, table: str, columns: list[str], chunks: Iterable[bytes])
     return cursor.rowcount
 
 
+def _functions_of_migrations() -> list[str]:
+    operations = (one for migration in MigrationLoader(None).disk_migrations.values() for one in migration.operations)
+    written = " ".join(str(operation.sql) for operation in operations if isinstance(operation, RunSQL))
+    return re.findall(r"CREATE (?:OR REPLACE )?FUNCTION (\w+)", written)
+
+
 def drop_all(link: Link) -> None:
-    """The tables, with their sequences and the functions of their triggers."""
+    """The tables, with their sequences and functions."""
     tables = list(list_tables(link))
     functions = link.execute(
-        """SELECT DISTINCT tgfoid::regprocedure::text FROM pg_trigger
-        WHERE tgrelid = ANY (%s::regclass[]) AND NOT tgisinternal
-        AND NOT EXISTS (SELECT FROM pg_depend WHERE objid = tgfoid AND deptype = 'e')""",
-        [tables],
+        """SELECT oid::regprocedure::text FROM pg_proc WHERE pg_function_is_visible(oid) AND (proname = ANY (%s)
+        OR proname ^@ 'pgtrigger_' AND oid IN (SELECT tgfoid FROM pg_trigger WHERE tgrelid = ANY (%s::regclass[])))""",
+        [_functions_of_migrations(), tables],
     ).fetchall()
     if tables:
         link.execute(SQL("DROP TABLE {} CASCADE").format(_listed(tables)))

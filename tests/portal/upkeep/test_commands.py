@@ -29,7 +29,7 @@ def test_a_backup_restored_into_an_empty_install_has_the_same_rows_photo_bytes_a
     assert BackupAttempt.objects.get().kind == "manual"
 
     # Set this to a later major version's programs to try the move to it.
-    programs = os.environ.get("BAYBOOK_TEST_NEWER_POSTGRES") or os.environ["BAYBOOK_POSTGRES"]
+    programs = os.environ.get("NEWER_POSTGRES") or os.environ["BAYBOOK_POSTGRES"]
     empty = tmp_path / "empty"
     done = run(empty, BAYBOOK, "restore", "shop.zip", BAYBOOK_POSTGRES=programs)
     assert done.stdout.startswith("Restored shop.zip"), done.stderr
