@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from portal.shop.history import views
+
+urlpatterns = [
+    path("import-history/", views.upload, name="import-history"),
+    path("import-history/<slug:token>/", views.preview, name="preview-history"),
+]

@@ -1,0 +1,61 @@
+"""A sheet's cells, and the text in them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from procedures.refusals import Refused
+
+# Only a workbook has cells that are not text.
+Cell = str | Decimal | date
+
+MAX_ROWS = 100_000
+MAX_COLUMNS = 200
+
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\u200b\ufeff]")
+_NOTHING = {"", "-", "--", "–", "—", "?", "n/a", "n.a.", "na", "none", "null", "unknown"}
+
+
+class Unreadable(ValueError):
+    """The message ends a sentence that starts with the cell's text."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    rows: list[list[Cell]]
+
+
+def too_many_rows() -> Refused:
+    return Refused("too-long", f"The file has more than {MAX_ROWS:,} rows, which is the limit. Split it.")
+
+
+def tidy(text: str) -> str:
+    text = text.strip()
+    return text if text.isascii() and text.isprintable() else _UNSEEN.sub("", text).strip()
+
+
+def as_text(cell: Cell) -> str:
+    return f"{cell:f}" if isinstance(cell, Decimal) else str(cell)
+
+
+def says_nothing(cell: Cell) -> bool:
+    return isinstance(cell, str) and cell.lower() in _NOTHING
+
+
+def words_of(text: str) -> list[str]:
+    """Without case, accents or punctuation, which saving a file again may change."""
+    if not text.isascii():
+        text = "".join(one for one in unicodedata.normalize("NFKD", text) if not unicodedata.combining(one))
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def bare(text: str) -> str:
+    return "".join(words_of(text))
+
+
+def quoted(cell: Cell) -> str:
+    text = " ".join(as_text(cell).split())
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'

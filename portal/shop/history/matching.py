@@ -1,0 +1,123 @@
+"""The cars and customers that a file names: those on file, or new ones that are not saved yet."""
+
+from collections import defaultdict
+
+from django.db.models import F, Func, Q, QuerySet, TextField, Value
+from django.db.models.functions import Upper
+
+from portal.shop.history.cells import bare
+from portal.shop.history.records import PastCar, PastCustomer, PastOrder
+from portal.shop.models import Car, Customer
+from procedures.models import VehicleModel
+
+UNKNOWN_CUSTOMER = "Unknown customer"
+
+
+def with_plates(plates: set[str]) -> QuerySet[Car]:
+    """However they are spaced."""
+    marks = (Value("[ .-]"), Value(""), Value("g"))
+    plain = Func(F("plate"), *marks, function="regexp_replace", output_field=TextField())
+    sought = Q(plate__in=plates) | Q(plain__in={bare(plate).upper() for plate in plates})
+    return Car.objects.alias(plain=Upper(plain)).filter(sought).exclude(plate="")
+
+
+def _phone(text: str) -> str:
+    return bare(text).lstrip("0")
+
+
+class Register:
+    """Give it the orders latest first: a new car goes to the customer on its latest order."""
+
+    def __init__(self, orders: list[PastOrder]) -> None:
+        self.new_cars: list[Car] = []
+        self.new_customers: list[Customer] = []
+        self._cars: dict[str, Car] = {}
+        self._customers: dict[tuple[str, ...], Customer] = {}
+        self._by_plate: dict[str, list[Car]] = defaultdict(list)
+        self._by_name: dict[str, list[Car]] = defaultdict(list)
+        self._namesakes: dict[str, list[Customer]] = defaultdict(list)
+        self._library = {str(vehicle): vehicle for vehicle in VehicleModel.objects.all()}
+
+        names = {order.customer.name or UNKNOWN_CUSTOMER for order in orders}
+        customers = Customer.objects.alias(capitals=Upper("name")).order_by("pk")
+        customers = customers.filter(Q(name__in=names) | Q(capitals__in={name.upper() for name in names}))
+        for customer in customers:
+            self._namesakes[bare(customer.name)].append(customer)
+        sought = Q(vin__in={order.car.vin for order in orders} - {""})
+        sought |= Q(pk__in=with_plates({order.car.plate for order in orders} - {""}))
+        if any(not order.car.vin and not order.car.plate for order in orders):
+            sought |= Q(owner__in=customers)
+        for car in Car.objects.filter(sought).select_related("owner", "vehicle").order_by("pk"):
+            self._index(car)
+
+    def _index(self, car: Car) -> None:
+        if car.vin:
+            self._cars[f"vin:{car.vin}"] = car
+        if car.plate:
+            self._by_plate[bare(car.plate)].append(car)
+        self._by_name[f"{bare(car.owner.name)}:{bare(str(car))}"].append(car)
+
+    def car_of(self, order: PastOrder, unit: str) -> Car:
+        past = order.car
+        name = past.identity(order.customer) if past.vin or not past.source_id else f"ours:{past.source_id}"
+        if name not in self._cars:
+            self._cars[name] = self._alike(past, order.customer) or self._add_car(order, unit)
+        return self._cars[name]
+
+    def _alike(self, past: PastCar, customer: PastCustomer) -> Car | None:
+        """Only where one car fits. A wrong match mixes two histories, while a second record can be merged."""
+        owner = bare(customer.name or UNKNOWN_CUSTOMER)
+        if past.plate:
+            cars = self._by_plate[bare(past.plate)]
+            theirs = [car for car in cars if bare(car.owner.name) == owner]
+            # Plates move from car to car, so one that comes with a new VIN is not enough.
+            cars = [car for car in theirs if not car.vin] if past.vin else theirs or cars
+        else:
+            cars = [] if past.vin else self._by_name[f"{owner}:{bare(past.description or 'Unnamed car')}"]
+        if len(cars) != 1:
+            return None
+        (found,) = cars
+        if past.vin or past.source_id:
+            # It is spoken for: another VIN, or another car of our export, is another car.
+            for index in (self._by_plate[bare(past.plate)], self._by_name[f"{owner}:{bare(str(found))}"]):
+                index[:] = [car for car in index if car is not found]
+        return found
+
+    def _add_car(self, order: PastOrder, unit: str) -> Car:
+        past, vehicle = order.car, self._library.get(order.car.library_vehicle)
+        car = Car(
+            owner=self._customer(order.customer) if order.customer.name else self._add_customer(order.customer),
+            vehicle=vehicle,
+            description="" if past.description == str(vehicle or "Unnamed car") else past.description,
+            vin=past.vin,
+            plate=past.plate,
+            distance_unit=order.unit or unit,
+        )
+        self.new_cars.append(car)
+        if not past.source_id:
+            self._index(car)
+        return car
+
+    def customer_of(self, order: PastOrder, car: Car) -> Customer:
+        past, owner = order.customer, car.owner
+        if not past.name:
+            return owner
+        is_owner = bare(past.name) == bare(owner.name) and not (past.source_id and car.pk is None)
+        return owner if is_owner else self._customer(past)
+
+    def _customer(self, past: PastCustomer) -> Customer:
+        name = (bare(past.name) or past.name, _phone(past.phone), past.source_id)
+        if name not in self._customers:
+            # As at the counter, a name alone is not enough to call two customers the same person.
+            same = (
+                one
+                for one in self._namesakes[bare(past.name)]
+                if (_phone(past.phone) and _phone(past.phone) == _phone(one.phone))
+                or (past.email and past.email.lower() == one.email.lower())
+            )
+            self._customers[name] = next(same, None) or self._add_customer(past)
+        return self._customers[name]
+
+    def _add_customer(self, past: PastCustomer) -> Customer:
+        self.new_customers.append(Customer(name=past.name or UNKNOWN_CUSTOMER, phone=past.phone, email=past.email))
+        return self.new_customers[-1]

@@ -1,0 +1,147 @@
+"""A history file's bytes as orders, errors and questions. Nothing here touches the database."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from portal.shop.history.cells import as_text, quoted
+from portal.shop.history.columns import DATES, SHARED, Field
+from portal.shop.history.dates import looks_like_a_date
+from portal.shop.history.entries import read_entry
+from portal.shop.history.grouping import UNEXPLAINED, fill_in, group, number_key
+from portal.shop.history.ours import date_order_by_moments, read_our_orders
+from portal.shop.history.records import Entry, History, PastCar, PastOrder, Question
+from portal.shop.history.rows import BadRow, Conventions, Row, shown_date_order, shown_decimal_mark
+from portal.shop.history.tables import Layout, Table, find_tables
+from procedures.refusals import Refused
+
+MOST_MESSAGES = 50
+
+
+@dataclass(frozen=True)
+class Choices:
+    """A person's answers. `columns` is by heading, and `car` is for rows that name none."""
+
+    columns: Mapping[str, Field | None] = field(default_factory=dict)
+    day_first: bool | None = None
+    decimal_mark: str = ""
+    car: PastCar | None = None
+
+
+def read_history(data: bytes, choices: Choices) -> History:
+    history = History()
+    try:
+        history.tables = find_tables(data, choices.columns, history.warnings)
+        for table in history.tables:
+            _check_columns(table)
+        if not any(table.rows for table in history.tables):
+            raise Refused("empty", "The file has headings, but no rows under them.")
+    except Refused as refusal:
+        history.errors.append(str(refusal))
+        return history
+    ours = [table for table in history.tables if table.layout == Layout.OURS]
+    others = [table for table in history.tables if table.layout != Layout.OURS]
+    day_first = shown_date_order(history.tables, history) if choices.day_first is None else choices.day_first
+    if day_first is None and ours:
+        day_first = date_order_by_moments(ours[0])
+    conventions = Conventions(day_first, choices.decimal_mark or shown_decimal_mark(history.tables))
+    by_key = {order.key: order for table in ours for order in read_our_orders(table, conventions, history)}
+    history.orders = [*by_key.values(), *_read_others(others, conventions, choices.car, history)]
+    history.errors, history.warnings = _first_of(history.errors), _first_of(history.warnings)
+    return history
+
+
+def _first_of(messages: list[str]) -> list[str]:
+    more = len(messages) - MOST_MESSAGES
+    return [*messages[:MOST_MESSAGES], f"And {more:,} more."] if more > 1 else messages
+
+
+def _check_columns(table: Table) -> None:
+    if table.layout == Layout.OURS:
+        return
+    names = [column.name for column in table.columns]
+    if any(map(looks_like_a_date, names)) and len(table.places) < 3:
+        raise Refused("no-headings", "The file has no row of headings. Add one, such as VIN, Date, Description, Cost.")
+    if not table.places_of(*DATES):
+        listed = ", ".join(map(quoted, names[:12]))
+        raise Refused("no-date", f'No column holds the date. The headings are {listed}. One should be "Date".')
+    for meaning, places in table.places.items():
+        if len(places) > 1 and meaning not in SHARED:
+            both = " and ".join(quoted(names[place]) for place in places[:2])
+            raise Refused("column-twice", f'The columns {both} cannot both be "{meaning}".')
+
+
+def _read_others(
+    tables: list[Table], conventions: Conventions, car: PastCar | None, history: History
+) -> list[PastOrder]:
+    entries, spoilt = [], set()
+    for table in tables:
+        for number, cells in table.rows.items():
+            try:
+                entries.append(read_entry(Row(table, number, conventions, history)))
+            except BadRow as fault:
+                history.errors += fault.args
+                spoilt |= {number_key(as_text(cells[place])) for place in table.places_of(Field.NUMBER)} - {""}
+        history.warnings += _about_columns(table)
+    # An order that lacks one of its rows would be shown with the wrong total.
+    entries = [entry for entry in entries if not spoilt or number_key(entry.number) not in spoilt]
+    fill_in(entries)
+    history.errors += [f"{entry.where}: the date is missing." for entry in entries if not entry.closed_on]
+    entries = [entry for entry in entries if entry.closed_on]
+    _name_cars(entries, tables, car, history)
+    orders = group(entries, history)
+    history.warnings += _about_totals(orders, entries)
+    return orders
+
+
+def _name_cars(entries: list[Entry], tables: list[Table], car: PastCar | None, history: History) -> None:
+    unnamed = [entry for entry in entries if not entry.car.identity(entry.customer)]
+    naming = (Field.VIN, Field.PLATE, Field.VEHICLE, Field.MAKE, Field.MODEL, Field.CUSTOMER, Field.LAST_NAME)
+    if car is None:
+        if tables and not any(table.places_of(*naming) for table in tables):
+            history.ask(Question.CAR, "The file does not name the car. Which car is it?")
+        elif unnamed:
+            others = f", nor do {len(unnamed) - 1:,} more" if len(unnamed) > 1 else ""
+            history.ask(Question.CAR, f"{unnamed[0].where} does not name its car{others}. Which car is it?")
+        return
+    described = {entry.car.identity(entry.customer) for entry in entries if entry.car != PastCar()}
+    is_one_car = len(described) <= 1 and not any(entry.car.vin for entry in entries)
+    given = entries if is_one_car else [entry for entry in entries if entry.car == PastCar()]
+    for entry in given:
+        entry.car = replace(entry.car, vin=car.vin, plate=car.plate or entry.car.plate)
+    if entries and not given:
+        history.warnings.append(f"Every row names its own car, so {car.vin or car.plate} was not used.")
+    if given and len(tables) > 1:
+        history.warnings.append(f"All {len(tables)} sheets are taken to be about {car.vin or car.plate}.")
+
+
+def _about_columns(table: Table) -> list[str]:
+    warnings = []
+    if unused := [quoted(column.name) for column in table.columns if not column.field and column.sample]:
+        warnings.append(f"Columns that are left out: {', '.join(unused)}.")
+    cells = [row[place] for place in table.places_of(*DATES) for row in table.rows.values()]
+    real = [cell for cell in cells if isinstance(cell, date)]
+    if real and all(day.day <= 12 for day in real) and any(isinstance(cell, str) and "/" in cell for cell in cells):
+        warnings.append(
+            "Some dates are text and the rest are all before the 13th. The spreadsheet may have swapped day and month"
+            " in those: check them."
+        )
+    return warnings
+
+
+def _about_totals(orders: list[PastOrder], entries: list[Entry]) -> list[str]:
+    warnings = [
+        f"{order.where}: the total differs from the other amounts by {line.amount}, which is kept as a line."
+        for order in orders
+        for line in order.lines
+        if line.description == UNEXPLAINED
+    ]
+    alike = Counter((entry.number, entry.total) for entry in entries if entry.number and entry.total)
+    repeated = {number: total for (number, total), count in alike.items() if count > 1}
+    if doubtful := [one for one in orders if one.number in repeated and one.total != repeated[one.number]]:
+        warnings.append(
+            f"{doubtful[0].where}: rows of order {doubtful[0].number} have the same total, and were added up."
+            ' If that is the whole order\'s, head the column "Order total".'
+        )
+    return warnings

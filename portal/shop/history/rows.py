@@ -1,0 +1,172 @@
+"""One row's cells as values, by the conventions that the whole file shows."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import TypeVar
+
+from portal.shop.history.amounts import WrittenNumber, read_currency, spell_number, unit_in
+from portal.shop.history.cells import Cell, Unreadable, as_text, quoted, says_nothing
+from portal.shop.history.columns import COUNTS, DATES, MONEY, READINGS, Field
+from portal.shop.history.dates import spell_date
+from portal.shop.history.records import History, Question
+from portal.shop.history.tables import Layout, Table
+from procedures.views.spreadsheets import unescape_formula
+
+Value = TypeVar("Value")
+
+HIGHEST_READING = 9_999_999
+HIGHEST_AMOUNT = 999_999_999
+HIGHEST_QUANTITY = 999_999
+_EARLIEST_YEAR = 1920
+_COUNTED_IN = {"", "x", "h", "hr", "hrs", "hour", "hours", "std", "ea", "each", "pc", "pcs", "stk", "qt", "l"}
+_FORCED_TEXT = re.compile(r'="([^"]*)"')
+
+
+class BadRow(Exception):
+    """With no message, the row only waits for the answer to a question that has been put."""
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """What is None or empty is not settled."""
+
+    day_first: bool | None
+    decimal_mark: str
+
+
+def _written(tables: list[Table], fields: tuple[Field, ...]) -> Iterator[tuple[Table, int, str]]:
+    for table in tables:
+        for place in table.places_of(*fields):
+            yield from ((table, at, cell) for at, row in table.rows.items() if isinstance(cell := row[place], str))
+
+
+def shown_date_order(tables: list[Table], history: History) -> bool | None:
+    """Whether the day comes first, if a day past the 12th or the layout shows it."""
+    shown: dict[bool, str] = {}
+    for table, number, cell in _written(tables, DATES):
+        with suppress(Unreadable):
+            if cell and (day_first := spell_date(cell).shows_day_first) is not None and day_first not in shown:
+                shown[day_first] = f"{table.where(number)} has {quoted(cell)}"
+    if len(shown) > 1:
+        history.ask(Question.DATES, f"Some dates put the day first and some the month. {'. '.join(shown.values())}.")
+        return None
+    return next(iter(shown), False if all(table.layout == Layout.CARFAX for table in tables) else None)
+
+
+def shown_decimal_mark(tables: list[Table]) -> str:
+    """From figures such as 12,50, or failing those, from ones that must be whole, such as an odometer's 84,120."""
+    marks, implied = set(), set()
+    for fields in (MONEY + COUNTS, READINGS):
+        for cell in {cell for _, _, cell in _written(tables, fields) if "." in cell or "," in cell}:
+            with suppress(Unreadable):
+                number = spell_number(cell)
+                marks.add(number.mark)
+                is_usual = (number.label, number.mark_if_whole) in (("$", "."), ("£", "."), ("€", ","))
+                if number.is_ambiguous and (fields is READINGS or is_usual):
+                    implied.add(number.mark_if_whole)
+    shown = marks - {""} or implied
+    return shown.pop() if len(shown) == 1 else ""
+
+
+class Row:
+    """Each method takes a column's place, or None for a column that the table lacks, and may raise `BadRow`."""
+
+    def __init__(self, table: Table, number: int, conventions: Conventions, history: History) -> None:
+        self.table, self.conventions, self.history = table, conventions, history
+        self.cells, self.where = table.rows[number], table.where(number)
+        self.currencies: set[str] = set()
+        if any(cell != "" for cell in self.cells[len(table.columns) :]):
+            raise self.fault("there are more cells than headings. Put quotes round any cell that holds the separator")
+
+    def fault(self, cause: str) -> BadRow:
+        return BadRow(f"{self.where}: {cause}.")
+
+    def read(self, place: int | None, reader: Callable[[Cell], Value]) -> Value | None:
+        if place is None or says_nothing(cell := self.cells[place]):
+            return None
+        try:
+            return reader(cell)
+        except Unreadable as error:
+            raise BadRow(f"{self.where}, {self.table.columns[place].name}: {quoted(cell)} {error}.") from None
+
+    def text(self, place: int | None, longest: int | None = None) -> str:
+        if place is None:
+            return ""
+        text = unescape_formula(as_text(self.cells[place]))
+        if self.table.layout != Layout.OURS:
+            text = forced[1] if (forced := _FORCED_TEXT.fullmatch(text)) else text
+            text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\N{NO-BREAK SPACE}", " ")
+        if longest and len(text) > longest:
+            name = self.table.columns[place].name
+            raise BadRow(f"{self.where}, {name}: {quoted(text)} is longer than {longest} characters.")
+        return text
+
+    def day(self, place: int | None) -> date | None:
+        return self.read(place, self._day)
+
+    def money(self, place: int | None) -> Decimal | None:
+        return self.read(place, self._money)
+
+    def count(self, place: int | None) -> Decimal | None:
+        return self.read(place, self._count)
+
+    def reading(self, place: int | None) -> tuple[int | None, str]:
+        """With the unit that the cell names."""
+        return self.read(place, _reading) or (None, "")
+
+    def _day(self, cell: Cell) -> date:
+        written, day_first = spell_date(cell), self.conventions.day_first
+        if day_first is None and written.is_ambiguous:
+            one, other = (f"{day.day} {day:%B %Y}" for day in (written.read(True), written.read(False)))
+            doubt = f"{self.where}: {quoted(cell)} may be {one} or {other}. Does the day or the month come first?"
+            self.history.ask(Question.DATES, doubt)
+            raise BadRow
+        day = written.read(bool(written.shows_day_first) if day_first is None else day_first)
+        # It is tomorrow already somewhere.
+        if day > date.today() + timedelta(1):
+            raise Unreadable("is still to come")
+        if day.year < _EARLIEST_YEAR:
+            raise Unreadable(f"is before {_EARLIEST_YEAR}")
+        return day
+
+    def _money(self, cell: Cell) -> Decimal:
+        written = spell_number(cell)
+        if currency := read_currency(written.label):
+            self.currencies.add(currency)
+        return self._number(cell, written, HIGHEST_AMOUNT)
+
+    def _count(self, cell: Cell) -> Decimal:
+        written = spell_number(cell)
+        if written.label not in _COUNTED_IN:
+            raise Unreadable("is not a number")
+        return self._number(cell, written, HIGHEST_QUANTITY)
+
+    def _number(self, cell: Cell, written: WrittenNumber, highest: int) -> Decimal:
+        mark = self.conventions.decimal_mark
+        if written.is_ambiguous and not mark:
+            if self.table.layout == Layout.OURS:
+                # We group no thousands, and the order's sums will show it if a spreadsheet did.
+                return written.read("," if "," in written.digits else ".")
+            low, high = sorted(map(written.read, ".,"), key=abs)
+            doubt = f"{self.where}: {quoted(cell)} may be {high:f} or {low:f}. Is the decimal mark a point or a comma?"
+            self.history.ask(Question.DECIMAL_MARK, doubt)
+            raise BadRow
+        number = written.read(mark)
+        if abs(number) > highest:
+            raise Unreadable(f"is more than {highest:,}")
+        return number
+
+
+def _reading(cell: Cell) -> tuple[int, str]:
+    written = spell_number(cell)
+    unit = unit_in(written.label)
+    # No odometer shows thousandths.
+    number = written.read(written.mark_if_whole if written.is_ambiguous else "")
+    if (written.label and not unit) or not 0 <= number <= HIGHEST_READING:
+        raise Unreadable(f"is not an odometer reading from 0 to {HIGHEST_READING:,}")
+    return int(number), unit

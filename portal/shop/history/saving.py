@@ -1,0 +1,81 @@
+"""Putting a history on file."""
+
+import uuid
+from datetime import date, datetime, time
+
+from django.db import transaction
+
+from portal.accounts.models import User
+from portal.shop import clock
+from portal.shop.cars import lock_cars
+from portal.shop.history.planning import Placed, Plan, plan_import
+from portal.shop.history.records import History
+from portal.shop.models import Car, Customer, Line, Recount, Shop, Status, WorkOrder
+from portal.shop.money import add_up
+from procedures.chunks import in_chunks
+from procedures.refusals import Refused
+
+_BATCH = 1_000
+
+
+@transaction.atomic
+def import_history(history: History, shop: Shop, unit: str, user: User | None) -> Plan:
+    """All of its orders that are not on file yet, or none."""
+    if not history.is_sound:
+        raise Refused("bad-history", "Nothing was saved: the file has errors.")
+    # A second import of the same file waits here, and then finds the first one's orders.
+    lock_cars()
+    plan = plan_import(history.orders, shop, unit)
+    Customer.objects.bulk_create(plan.new_customers, _BATCH)
+    Car.objects.bulk_create(plan.new_cars, _BATCH)
+    for chunk in in_chunks(plan.new):
+        made = [_finished_order(placed, user) for placed in chunk]
+        WorkOrder.objects.bulk_create(order for order, _ in made)
+        Line.objects.bulk_create((line for _, lines in made for line in lines), _BATCH)
+        Recount.objects.bulk_create(Recount(order=order) for order, _ in made)
+    return plan
+
+
+def _finished_order(placed: Placed, user: User | None) -> tuple[WorkOrder, list[Line]]:
+    """Whole before it is saved, since a closed order cannot be updated."""
+    past, shop = placed.order, placed.shop
+    closed_at = past.closed_at or _midday(past.closed_on, shop)
+    order = WorkOrder(
+        key=past.key,
+        shop=shop,
+        car=placed.car,
+        customer=placed.customer,
+        status=Status.CLOSED,
+        odometer=past.odometer,
+        odometer_out=past.odometer_out,
+        distance_unit=placed.unit,
+        odometer_reason=past.odometer_reason,
+        concern=past.concern,
+        cause=past.cause,
+        correction=past.correction,
+        currency=past.currency or shop.currency,
+        tax_percent=past.tax_percent,
+        taxes_labour=past.taxes_labour,
+        is_imported=True,
+        old_number=past.number,
+        opened_at=past.opened_at or min(_midday(past.opened_on, shop), closed_at),
+        closed_at=closed_at,
+        opened_on=past.opened_on,
+        closed_on=past.closed_on,
+    )
+    lines = [Line(**vars(one) | {"key": one.key or uuid.uuid4()}, order=order, added_by=user) for one in past.lines]
+    add_up(order, lines)
+    return order, lines
+
+
+def _midday(day: date, shop: Shop) -> datetime:
+    return min(datetime.combine(day, time(12), shop.zone), clock.now())
+
+
+def outcome(plan: Plan) -> str:
+    def counted(number: int, noun: str) -> str:
+        return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+    added = f"Imported {counted(len(plan.new), 'order')}, with {counted(len(plan.new_cars), 'new car')}."
+    present = f" On file already: {counted(plan.present, 'order')}." if plan.present else ""
+    return (added if plan.new else "Nothing was added.") + present

@@ -1,0 +1,206 @@
+"""The tables in a file: where each one's headings are, what its columns mean, and which rows are records."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from portal.shop.history.amounts import spell_number, unit_in
+from portal.shop.history.cells import MAX_ROWS, Cell, Sheet, Unreadable, as_text, quoted, says_nothing, too_many_rows
+from portal.shop.history.columns import (
+    COUNTS,
+    DATES,
+    HEADER_WITHIN,
+    MONEY,
+    READINGS,
+    Field,
+    count_known,
+    guess_fields,
+    heading_key,
+)
+from portal.shop.history.dates import looks_like_a_date
+from portal.shop.history.delimited import read_delimited
+from portal.shop.history.workbooks import read_workbook
+from procedures.refusals import Refused
+
+MAX_BYTES = 30_000_000
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_VIN = re.compile(r"(?=.*\d)(?=.*[A-Z])[A-HJ-NPR-Z\d]{17}", re.IGNORECASE)
+_TOTAL = r"(?:grand |sub-? ?|report )?(?:totals?|sum|summe|gesamt(?:summe)?|totale|totaal|average)"
+_TOTAL_LABEL = re.compile(rf"{_TOTAL}(?: (?:for|of) .*| cost| spent| \d+| \(.*\))? ?:?", re.IGNORECASE)
+_ENDS_IN_TOTAL = re.compile(rf".* {_TOTAL}:?", re.IGNORECASE)
+
+
+class Layout(StrEnum):
+    OURS = "Baybook export"
+    CARFAX = "CARFAX service file"
+    TEKMETRIC = "Tekmetric export"
+    LUBELOGGER = "LubeLogger export"
+    PLAIN = "Plain sheet"
+
+
+_MARKS_OF = {
+    Layout.OURS: {"baybookkey"},
+    Layout.CARFAX: {"roopendate", "roinvoicenumber"},
+    Layout.TEKMETRIC: {"rocompleteddate", "repairordernumber"},
+    Layout.LUBELOGGER: {"date", "description", "cost", "notes", "odometer", "tags"},
+}
+
+
+@dataclass
+class Column:
+    """`name` is the heading, made unique in its table."""
+
+    name: str
+    field: Field | None
+    sample: str
+
+
+@dataclass
+class Table:
+    """`sheet` is named only where a file has several tables. `rows` are by their number in the sheet."""
+
+    sheet: str
+    layout: Layout
+    columns: list[Column]
+    rows: dict[int, list[Cell]]
+    unit: str = ""
+    places: dict[Field, list[int]] = field(default_factory=dict)
+
+    def where(self, number: int) -> str:
+        return f'Sheet "{self.sheet}", row {number}' if self.sheet else f"Row {number}"
+
+    def places_of(self, *fields: Field) -> list[int]:
+        return [place for one in fields for place in self.places.get(one, [])]
+
+
+def too_large() -> Refused:
+    return Refused("too-large", f"The file is over {MAX_BYTES // 10**6} MB, which is the limit. Split it.")
+
+
+def find_tables(data: bytes, chosen: Mapping[str, Field | None], warnings: list[str]) -> list[Table]:
+    """`chosen` overrules the guess for the columns that it names."""
+    sheets = [sheet for sheet in _sheets(data) if any(cell != "" for row in sheet.rows for cell in row)]
+    if not sheets:
+        raise Refused("empty", "The file is empty.")
+    found = [_table(sheet, chosen) for sheet in sheets]
+    tables = [table for table in found if table.places_of(*DATES) and len(table.places) > 1]
+    tables = tables or [max(found, key=lambda table: (len(table.places), len(table.rows)))]
+    for table in found:
+        if not any(table is one for one in tables):
+            warnings.append(f"The sheet {quoted(table.sheet)} is left out: it has no table of dated work.")
+    if len(tables) == 1:
+        tables[0].sheet = ""
+    if sum(len(table.rows) for table in tables) > MAX_ROWS:
+        raise too_many_rows()
+    for table in tables:
+        _drop_summaries(table, warnings)
+    return tables
+
+
+def _sheets(data: bytes) -> list[Sheet]:
+    if len(data) > MAX_BYTES:
+        raise too_large()
+    if data.startswith(_OLD_OFFICE):
+        raise Refused("not-a-sheet", "The file is an old XLS workbook, or has a password. Save it as XLSX or CSV.")
+    return read_workbook(data) if data.startswith(b"PK\x03\x04") else [read_delimited(data)]
+
+
+def _table(sheet: Sheet, chosen: Mapping[str, Field | None]) -> Table:
+    at = _header_at(sheet.rows)
+    headings = [" ".join(as_text(cell).split()) for cell in sheet.rows[at]]
+    keys = {heading_key(heading) for heading in headings}
+    layout = next((layout for layout, marks in _MARKS_OF.items() if marks <= keys), Layout.PLAIN)
+    rows = {
+        number: row + [""] * (len(headings) - len(row))
+        for number, row in enumerate(sheet.rows[at + 1 :], at + 2)
+        if any(cell != "" for cell in row) and row != sheet.rows[at]
+    }
+    table, guesses = Table(sheet.name, layout, [], rows), guess_fields(headings)
+    first_rows = list(rows.values())[:20]
+    for place, heading in enumerate(headings):
+        cells = [row[place] for row in first_rows if row[place] != ""]
+        name = heading if heading and heading not in headings[:place] else f"{heading} (column {place + 1})".lstrip()
+        guesses[place] = guesses[place] or _guess_from(cells, guesses)
+        meaning = chosen.get(name, _checked(guesses[place], heading, cells))
+        table.columns.append(Column(name, meaning, as_text(cells[0]) if cells else ""))
+        if meaning:
+            table.places.setdefault(meaning, []).append(place)
+    units = _take_units(table, at + 2) or [""] * len(headings)
+    table.unit = unit_in(" ".join(f"{headings[place]} {units[place]}" for place in table.places_of(*READINGS)))
+    return table
+
+
+def _take_units(table: Table, number: int) -> list[Cell] | None:
+    """The row under the headings, if it holds only labels such as "km" and "$"."""
+    filled = {place: as_text(cell) for place, cell in enumerate(table.rows.get(number, [])) if cell != ""}
+    measured = table.places_of(*DATES, *MONEY, *COUNTS, *READINGS)
+    is_units = all(place in measured and not re.search(r"\d", text) for place, text in filled.items())
+    return table.rows.pop(number, None) if is_units else None
+
+
+def _header_at(rows: list[list[Cell]]) -> int:
+    """The row with most known headings, or where there are none to speak of, the first of the fullest."""
+
+    def merit(at: int) -> tuple[int, int]:
+        known = count_known(rows[at])
+        return (known, 0) if known > 1 else (0, sum(cell != "" for cell in rows[at]))
+
+    return max(range(min(len(rows), HEADER_WITHIN)), key=merit)
+
+
+def _guess_from(cells: list[Cell], taken: list[Field | None]) -> Field | None:
+    if cells and not any(one in taken for one in DATES) and sum(map(looks_like_a_date, cells)) * 2 > len(cells):
+        return Field.DATE
+    if cells and Field.VIN not in taken and all(_VIN.fullmatch(as_text(cell)) for cell in cells):
+        return Field.VIN
+    return None
+
+
+def _checked(guess: Field | None, heading: str, cells: list[Cell]) -> Field | None:
+    """Some headings stand over different things in different sheets."""
+    if guess == Field.VEHICLE and cells and all(_VIN.fullmatch(as_text(cell)) for cell in cells):
+        return Field.VIN if heading_key(heading) in ("vehicle", "car") else guess
+    named = {"parts": Field.PART, "labor": Field.LABOUR}.get(heading_key(heading))
+    return named if named and any(re.search(r"[^\W\d]{4}", as_text(cell)) for cell in cells) else guess
+
+
+def _drop_summaries(table: Table, warnings: list[str]) -> None:
+    """Totals rows, and what stands below the last dated row and cannot be a record."""
+    dates, figures = table.places_of(*DATES), set(table.places_of(*MONEY, *COUNTS, *READINGS))
+    if not dates or table.layout == Layout.OURS:
+        return
+    labels = table.places_of(*DATES, Field.VIN, Field.NUMBER, Field.PLATE, Field.CUSTOMER)
+    of_work = set(table.places_of(Field.DESCRIPTION, Field.NUMBER, Field.PART, Field.LABOUR))
+    is_below, remarks = True, []
+    for number, row in reversed(list(table.rows.items())):
+        if any(row[place] != "" and (looks_like_a_date(row[place]) or _is_number(row[place])) for place in dates):
+            is_below = False
+            continue
+        filled = {place for place, cell in enumerate(row) if cell != ""}
+        is_total = any(_TOTAL_LABEL.fullmatch(as_text(cell)) for cell in row)
+        if (
+            is_total
+            or any(_ENDS_IN_TOTAL.fullmatch(as_text(row[place])) for place in labels)
+            or (is_below and filled <= figures and any(_is_sum(table, number, place) for place in filled))
+        ):
+            del table.rows[number]
+        elif is_below and filled == {0} and not filled & (of_work | figures):
+            del table.rows[number]
+            remarks.append(f"{table.where(number)} is left out, as a remark below the table.")
+        else:
+            is_below = False
+    warnings += reversed(remarks)
+
+
+def _is_number(cell: Cell) -> bool:
+    return as_text(cell).replace(".", "", 1).isdigit()
+
+
+def _is_sum(table: Table, number: int, place: int) -> bool:
+    with suppress(Unreadable):
+        written = {at: spell_number(row[place]) for at, row in table.rows.items() if not says_nothing(row[place])}
+        if last := written.pop(number, None):
+            return any(last.read(mark) == sum(one.read(mark) for one in written.values()) for mark in ".,")
+    return False

@@ -1,0 +1,91 @@
+"""Importing a history: the upload, then a preview that can be corrected."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from portal.accounts.access import managers_only
+from portal.accounts.log import log_action
+from portal.shop.context import shop_in_use
+from portal.shop.history.columns import Field
+from portal.shop.history.forms import AnswersForm, UploadForm, columns_to_map
+from portal.shop.history.planning import Plan, plan_import
+from portal.shop.history.reading import read_history
+from portal.shop.history.records import History
+from portal.shop.history.saving import import_history, outcome
+from portal.shop.history.uploads import discard_stale_uploads, discard_upload, is_stale, keep_upload, read_upload
+from portal.shop.money import show_money
+from procedures.access import signed_in
+from procedures.views.forms import posted
+
+SHOWN_ORDERS = 20
+# In the session, each file's name by its token: a preview is only for whoever sent the file.
+_UPLOADS = "history uploads"
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@managers_only
+def upload(request: HttpRequest) -> HttpResponse:
+    discard_stale_uploads()
+    form = UploadForm(posted(request), request.FILES if request.method == "POST" else None)
+    if form.is_valid():
+        file = form.cleaned_data["file"]
+        token = keep_upload(file)
+        earlier = {one: name for one, name in request.session.get(_UPLOADS, {}).items() if not is_stale(one)}
+        request.session[_UPLOADS] = earlier | {token: file.name}
+        return redirect("preview-history", token)
+    return render(request, "shop/history/upload.html", {"form": form}, status=400 if form.errors else 200)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@managers_only
+def preview(request: HttpRequest, token: str) -> HttpResponse:
+    name = request.session.get(_UPLOADS, {}).get(token)
+    data = read_upload(token) if name and not is_stale(token) else None
+    if data is None:
+        messages.info(request, "That file is no longer here: it was imported, discarded or left too long.")
+        return redirect("import-history")
+    if "discard" in request.POST:
+        discard_upload(token)
+        return redirect("import-history")
+
+    form = AnswersForm(posted(request) or {"shop": getattr(shop_in_use(request), "pk", None)})
+    is_answered = form.is_valid()
+    history = read_history(data, form.choices())
+    shop, unit = form.cleaned_data.get("shop"), form.cleaned_data.get("unit", "")
+    is_ready, fingerprint = is_answered and history.is_sound, form.fingerprint(history)
+    is_previewed = request.POST.get("previewed") == fingerprint
+    if "import" in request.POST and shop and is_ready and is_previewed:
+        plan = import_history(history, shop, unit, signed_in(request))
+        discard_upload(token)
+        log_action(request, "Imported history", name, outcome(plan))
+        messages.success(request, f"{name}: {outcome(plan)}")
+        return redirect("import-history")
+
+    named = [order for order in history.orders if order.car.identity(order.customer)]
+    plan = plan_import(named, shop, unit) if shop else Plan()
+    context = {
+        "name": name,
+        "form": form,
+        "history": history,
+        "plan": plan,
+        "is_ready": is_ready,
+        "is_held": "import" in request.POST and is_ready,
+        "fingerprint": fingerprint,
+        "shown": [
+            (one, show_money(one.order.total, one.order.currency or one.shop.currency, one.shop.decimal_mark))
+            for one in plan.new[:SHOWN_ORDERS]
+        ],
+        **_about_columns(history),
+    }
+    return render(request, "shop/history/preview.html", context)
+
+
+def _about_columns(history: History) -> dict[str, object]:
+    return {
+        "layouts": list(dict.fromkeys(table.layout for table in history.tables)),
+        "sheets": [table.sheet for table in history.tables if table.sheet],
+        "columns": list(columns_to_map(history)),
+        "meanings": [(meaning.name, meaning.value) for meaning in Field],
+    }

@@ -1,0 +1,95 @@
+"""An XLSX file's visible sheets."""
+
+import io
+import re
+import zipfile
+import zlib
+from datetime import date, datetime
+from decimal import Decimal
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from portal.shop.history.cells import MAX_COLUMNS, MAX_ROWS, Cell, Sheet, tidy, too_many_rows
+from portal.shop.history.columns import HEADER_WITHIN
+from procedures.refusals import Refused
+
+MAX_UNPACKED_BYTES = 150_000_000
+MAX_CELLS = 5_000_000
+MAX_PARTS = 2_000
+
+_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>/]*>""")
+_FILLED_ROW = re.compile(rb"""row\s[^<>]*?\br=["'](\d{1,12})["'][^<>]*>\s*<(?:\w+:)?c(?:\s+[st]=[^<>/\s]+)*>""")
+_FORMULA_WITHOUT_RESULT = re.compile(rb'<c (r="\w+")(?: s="\d+")?(?: t="n")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+
+
+def read_workbook(data: bytes) -> list[Sheet]:
+    try:
+        with CalamineWorkbook.from_filelike(_checked(data)) as book:
+            shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
+            names = [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == shown]
+            grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
+        raise Refused("damaged", "The workbook is damaged. Open it in a spreadsheet and save it again.") from error
+    return [Sheet(name, [[_cell(one) for one in row] for row in grid]) for name, grid in grids.items()]
+
+
+def _checked(data: bytes) -> io.BytesIO:
+    """A copy that is safe to hand to calamine, which unpacks without limit and fills a sheet's whole rectangle."""
+    copy, cells = io.BytesIO(), 0
+    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(copy, "w") as target:
+        parts = {part.filename: part for part in source.infolist()}
+        if "xl/workbook.xml" not in parts:
+            raise Refused("not-a-sheet", "The file is a zip, but not an XLSX workbook. Save it as XLSX or CSV.")
+        if len(parts) > MAX_PARTS or sum(part.file_size for part in parts.values()) > MAX_UNPACKED_BYTES:
+            limit = f"{MAX_UNPACKED_BYTES // 10**6} MB or {MAX_PARTS:,} parts"
+            raise Refused("too-large", f"The workbook unpacks to more than {limit}, which is the limit. Split it.")
+        for name, part in parts.items():
+            with source.open(part) as file:
+                content = file.read(part.file_size)
+            if b"sheetData" in content:
+                content = _with_faults_as_text(content)
+                cells += _area(content)
+            target.writestr(name, content)
+    if cells > MAX_CELLS:
+        raise Refused("too-large", f"The workbook spans more than {MAX_CELLS:,} cells, which is the limit. Split it.")
+    copy.seek(0)
+    return copy
+
+
+def _with_faults_as_text(sheet: bytes) -> bytes:
+    """Calamine reads #REF! and a formula that was never worked out as empty, which would make a cost vanish."""
+    sheet = sheet.replace(b' t="e"', b' t="str"')
+    return _FORMULA_WITHOUT_RESULT.sub(rb'<c \1 t="str"><v>#FORMULA</v></c>', sheet) if b"<f>" in sheet else sheet
+
+
+def _area(sheet: bytes) -> int:
+    columns, rows = set(), set(_FILLED_ROW.findall(sheet))
+    for cell in _FILLED_CELL.finditer(sheet):
+        columns.add(cell[1])
+        rows.add(cell[2])
+    width, height = max(map(_column_number, columns), default=MAX_COLUMNS), max(map(int, rows), default=0)
+    if height > MAX_ROWS + HEADER_WITHIN:
+        raise too_many_rows()
+    if width > MAX_COLUMNS:
+        raise Refused("too-wide", f"A sheet has a cell past column {MAX_COLUMNS}, which is the limit.")
+    return width * height
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))
+
+
+def _cell(value: object) -> Cell:
+    match value:
+        case str():
+            return tidy(value)
+        case bool():
+            return "yes" if value else "no"
+        case int() | float():
+            # A spreadsheet keeps 15 digits; the rest of a float is noise.
+            return Decimal(f"{value:.15g}")
+        case datetime():
+            return value.date()
+        case date():
+            return value
+    return str(value)
