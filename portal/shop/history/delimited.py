@@ -21,7 +21,9 @@ _SAMPLE = 100_000
 
 
 def read_delimited(data: bytes) -> Sheet:
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+    # Not its best, which for a sheet of figures with one € may be UTF-8 misread as Windows text.
+    fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
+    decoded = min(fitting, key=lambda match: match.encoding == "cp1252", default=None)
     text = "" if decoded is None else str(decoded).removeprefix("\ufeff")
     if decoded is None or text.startswith("%PDF-") or len(_CONTROL.findall(text[:_SAMPLE])) > 20:
         raise Refused("not-a-sheet", "The file is not CSV or XLSX. Save it as XLSX, or as CSV in UTF-8.")
