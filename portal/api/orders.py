@@ -116,7 +116,7 @@ def void(request: HttpRequest, order_id: int, sent: schemas.Voiding) -> WorkOrde
 @router.post(f"{_ONE}/lines", response=schemas.WholeOrder)
 def lines(request: HttpRequest, order_id: int, sent: schemas.NewLine) -> WorkOrder:
     user, order = _to_change(request, order_id)
-    line = Line(order=order, kind=sent.kind, condition=sent.condition if sent.kind == Line.Kind.PART else "")
+    line = Line(order=order, kind=sent.kind, condition=sent.condition if sent.kind == "part" else "")
     form = valid(NewLineForm(sent.fields_sent(), line))
     _check_applies(form)
     add_lines(order, [form.line()], user, sent.reason)

@@ -25,7 +25,7 @@ def test_a_diagnosis_goes_from_a_new_order_into_the_history_that_the_manager_rea
     answer(page, "Fixed and verified")
     page.get_by_role("link", name="Back to the order").click()
     page.get_by_role("link", name="Close the order").click()
-    expect(page.get_by_label("What was done")).to_have_value(re.compile("Replace the fan motor"))
+    expect(page.get_by_label("Correction")).to_have_value(re.compile("Replace the fan motor"))
     button(page, "Close the order").click()
     expect(page.get_by_text("is closed")).to_be_visible()
 

@@ -10,6 +10,10 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True)
+
+
 def open_order(page, vehicle, plate):
     page.goto("/")
     page.get_by_role("link", name="Open an order").click()

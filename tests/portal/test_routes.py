@@ -15,16 +15,19 @@ from tests import build
 
 STRANGER = "stranger"
 ADMINS = {"admin"}
+MANAGERS = {"manager", "admin"}
 RUNNERS = {"technician", "admin"}
 USERS = {"technician", "manager", "admin"}
 ANYONE = {STRANGER, *USERS}
 
 
 class Rule(NamedTuple):
-    """Who may GET and who may POST. None: the route does not take that method."""
+    """Who may use each method. None: the route does not take it."""
 
     get: set[str] | None
     post: set[str] | None
+    patch: set[str] | None = None
+    delete: set[str] | None = None
 
 
 ROUTES = [
@@ -35,23 +38,34 @@ ROUTES = [
     (Rule(USERS, None), "torques fluids codes code candidate source-page order-rules"),
     (Rule(USERS, USERS), "password pin switch tokens tool new-remark"),
     (Rule(USERS, USERS), "new-order new-order-for-car edit-car close-order new-scan scan"),
-    (Rule(None, USERS), "sign-out units revoke-token put-down close-remark add-kit remove-part"),
+    (Rule(None, USERS), "sign-out units revoke-token put-down close-remark add-kit follow-up clock"),
+    (Rule(USERS, None), "customers customer decode-vin print-order"),
+    (Rule(USERS, USERS), "edit-order order-progress move-order void-order merge-order sell-car edit-customer"),
+    (Rule(USERS, USERS), "new-line line authorise clocking"),
+    (Rule(MANAGERS, MANAGERS), "merge-car merge-customer"),
+    (Rule(USERS, None), "orders comebacks comeback fixes recall recall-revision recall-torque recall-part"),
+    (Rule(MANAGERS, None), "dashboard link-comeback"),
+    (Rule(None, MANAGERS), "judge-comeback"),
     (Rule(USERS, RUNNERS), "run"),
     (Rule(RUNNERS, RUNNERS), "attach-run"),
     (Rule(None, RUNNERS), "start-run start-loose-run restart-run jot forget-fact"),
-    (Rule(ADMINS, None), "people shops queue history export-manual import import-original"),
+    (Rule(ADMINS, None), "people shops queue history export-manual import import-original admin-log backups"),
     (Rule(ADMINS, ADMINS), "new-person person new-shop shop imports new-procedure edit publish withdraw revision"),
     (Rule(ADMINS, ADMINS), "new-vehicle edit-vehicle new-manual edit-manual new-tool edit-tool edit-code"),
-    (Rule(None, ADMINS), "upload-figure discard-draft check-revision dismiss-search"),
+    (Rule(None, ADMINS), "upload-figure discard-draft check-revision dismiss-search unlock-person"),
     (Rule(None, ADMINS), "publish-import cancel-import publish-batch settle-conflict"),
     (Rule(USERS, None), "api:vehicles api:vehicle api:procedures api:procedure api:torques api:tools api:codes"),
     (Rule(USERS, None), "api:search_library api:run"),
     (Rule(USERS, RUNNERS), "api:runs api:start"),
     (Rule(None, RUNNERS), "api:move"),
-    (Rule(None, USERS), "api:read_scan"),
+    (Rule(None, USERS), "api:read_scan api:close api:void api:lines api:authorisations"),
+    (Rule(USERS, None), "api:shops"),
+    (Rule(USERS, USERS), "api:customers api:cars api:work_orders"),
+    (Rule(USERS, None, patch=USERS), "api:customer api:car api:work_order"),
+    (Rule(None, None, patch=USERS, delete=USERS), "api:line"),
     # These answer any method alike: one describes the API, and the other is always a 404.
-    (Rule(USERS, USERS), "api:openapi-json"),
-    (Rule(ANYONE, ANYONE), "api:api-root"),
+    (Rule(USERS, USERS, USERS, USERS), "api:openapi-json"),
+    (Rule(ANYONE, ANYONE, ANYONE, ANYONE), "api:api-root"),
 ]
 RULES = {name: rule for rule, names in ROUTES for name in names.split()}
 
@@ -76,6 +90,7 @@ def parameters(db):
         "order": order,
         "car": order.car,
         "shop": order.shop,
+        "customer": order.customer,
         "user": user,
         "vehicle": order.car.vehicle,
         "manual": procedure.manual,
@@ -98,7 +113,7 @@ def send(role, method, url, parameters):
     # Well formed, so that it reaches the check of the role.
     fields = {"position": 0} if url.endswith("/moves") else {"procedure": parameters["procedure_id"]}
     body = {"key": uuid.uuid4(), **fields}
-    return client.get(url) if method == "get" else client.post(url, body, content_type="application/json")
+    return client.get(url) if method == "get" else getattr(client, method)(url, body, content_type="application/json")
 
 
 def outcome(reply):

@@ -24,7 +24,11 @@ class CarForm(EditForm):
     row: Car
 
     vin = VinField(
-        label="VIN or frame number", max_length=30, required=False, widget=forms.TextInput(_DECODES_AS_TYPED)
+        label="VIN or frame number",
+        max_length=30,
+        required=False,
+        widget=forms.TextInput(_DECODES_AS_TYPED),
+        template_name="shop/vin_field.html",
     )
     plate = CapitalsField(max_length=20, required=False)
     vehicle = forms.ModelChoiceField(VehicleModel.objects.none(), required=False, empty_label="Not in the library")
@@ -34,7 +38,6 @@ class CarForm(EditForm):
     def fit_to_row(self) -> None:
         offered = Q(pk__in=VehicleModel.objects.with_procedures()) | Q(pk=self.row.vehicle_id)
         self.fields["vehicle"].queryset = VehicleModel.objects.filter(offered)  # type: ignore[attr-defined]
-        self.fields["vin"].template_name = "shop/vin_field.html"
 
     def clean(self) -> None:
         names = ("vehicle", "description")

@@ -62,7 +62,7 @@ class AmountField(forms.DecimalField):
     widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
     decimal_mark = "."
 
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Any:
         if not isinstance(value, str) or not value.strip():
             return super().to_python(value.strip() if isinstance(value, str) else value)
         bare = re.sub(r"[\s$€£¥'’]", "", value).replace("−", "-")

@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_http_methods, require_safe
@@ -15,6 +15,7 @@ from portal.shop.forms.shops import FirstShopForm, ShopForm
 from portal.shop.models import Shop
 from procedures.refusals import Refused
 from procedures.views.forms import form_page, posted
+from procedures.views.spreadsheets import csv_response, wants_csv
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -41,7 +42,12 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 
 @require_safe
 @site_admins_only
-def shops(request: HttpRequest) -> HttpResponse:
+def shops(request: HttpRequest) -> HttpResponseBase:
+    if wants_csv(request):
+        names = ["name", "address", "time_zone", "currency", "tax_percent", "labour_rate", "distance_unit"]
+        return csv_response(
+            "shops", [name.replace("_", " ").capitalize() for name in names], Shop.objects.values_list(*names)
+        )
     return render(request, "shop/shops.html", {"shops": Shop.objects.all()})
 
 

@@ -3,7 +3,7 @@
 from django import forms
 from django.contrib import messages
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -18,6 +18,7 @@ from procedures.models.catalogue import tool_key
 from procedures.views.forms import form_page, posted
 from procedures.views.managing import removing
 from procedures.views.paging import page_of
+from procedures.views.spreadsheets import csv_response, wants_csv
 
 
 class OwnershipForm(forms.Form):
@@ -30,7 +31,7 @@ class OwnershipForm(forms.Form):
 
 
 @require_safe
-def tools(request: HttpRequest) -> HttpResponse:
+def tools(request: HttpRequest) -> HttpResponseBase:
     sought = request.GET.get("filter", "").strip()
     listed = tools_at(shop_in_use(request))
     if vehicle := VehicleModel.objects.filter(slug=request.GET.get("vehicle")).first():
@@ -39,6 +40,9 @@ def tools(request: HttpRequest) -> HttpResponse:
         listed = listed.filter(
             Q(name__icontains=word) | Q(number__icontains=word) | Q(key__contains=tool_key(word, "") or word)
         )
+    if wants_csv(request):
+        rows = listed.values_list("number", "name", "use_count", "is_owned", "place")  # type: ignore[misc]
+        return csv_response("tools", ["Number", "Name", "Procedures", "Owned", "Place"], rows)
     context = {"page": page_of(request, listed, 100), "sought": sought, "vehicle": vehicle}
     return render(request, "shop/tools.html#list" if is_htmx(request) else "shop/tools.html", context)
 

@@ -1,0 +1,49 @@
+import re
+
+import pypdfium2
+from playwright.sync_api import expect
+
+from tests.browser.using import button, expect_accessible, link, open_order
+
+
+def test_a_typed_vin_is_decoded_and_its_vehicle_is_one_tap_away(tablet):
+    page = tablet("manager")
+    link(page, "Open an order").click()
+    page.get_by_label("VIN or frame number").fill("1g1ra6s50hu000001")
+    expect(page.get_by_text("check digit does not match")).to_be_visible()
+    page.get_by_label("VIN or frame number").fill("1g1ra6s54hu000001")
+    expect(page.get_by_text("reads as a 2017 Chevrolet")).to_be_visible()
+    expect_accessible(page)
+    button(page, "Chevrolet Volt").click()
+    expect(page.get_by_label("Vehicle", exact=True).locator(":checked")).to_have_text("Chevrolet Volt")
+
+
+def test_the_board_shows_another_tablets_order_without_a_reload(tablet):
+    board = tablet("manager")
+    expect_accessible(board)
+    open_order(tablet("technician"), "2003 Pontiac Vibe", "BOARD 1")
+    expect(board.get_by_role("region", name="Not started")).to_contain_text("BOARD 1")
+
+
+def test_a_long_note_prints_whole_and_black_on_white_from_the_dark_theme_with_the_number_on_each_page(tablet):
+    page = tablet("technician", color_scheme="dark")
+    open_order(page, "2003 Pontiac Vibe", "PRINT 1")
+    number = re.search(r"/orders/(\d+)/", page.url)[1]
+    note = [f"Line {count:02} of the note" for count in range(60)]
+    link(page, "Edit").click()
+    page.get_by_label("Cause").fill("\n".join(note))
+    expect_accessible(page)
+    button(page, "Save").click()
+    expect_accessible(page)
+    link(page, "Print").click()
+    for name in ("Work order", "Customer's report", "Warranty evidence"):
+        link(page, name).click()
+        expect(page.get_by_role("heading", name=name)).to_be_visible()
+        sheets = pypdfium2.PdfDocument(page.pdf(print_background=True))
+        texts = [sheet.get_textpage().get_text_range() for sheet in sheets]
+        assert len(texts) > 1
+        assert all(f"Order {number}" in text for text in texts)
+        assert re.findall(r"Line \d\d of the note", "\n".join(texts)) == note
+        shades = sheets[1].render(scale=2).to_pil().convert("L").histogram()
+        assert shades[255] > 0.9 * sum(shades)
+        assert shades[0] > 0
