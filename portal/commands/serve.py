@@ -15,10 +15,21 @@ from portal import environment
 from portal.commands import addresses, site
 from portal.commands.supervising import supervising
 
-MOST_WORKERS = 4
+MOST_WORKERS_UNASKED = 4
+MOST_WORKERS = 64
+
+
+def worker_count() -> int:
+    asked = os.environ.get("BAYBOOK_WORKERS", "").strip()
+    if not asked:
+        return min(os.cpu_count() or 1, MOST_WORKERS_UNASKED)
+    if not asked.isdecimal() or not 1 <= int(asked) <= MOST_WORKERS:
+        raise environment.CannotStart(f'BAYBOOK_WORKERS must be a number from 1 to {MOST_WORKERS}, not "{asked}".')
+    return int(asked)
 
 
 def run(arguments: Namespace) -> None:
+    workers = worker_count()
     address = addresses.claim_address(arguments.host, arguments.port)
     os.environ.pop("BAYBOOK_DEBUG", None)
     os.environ["BAYBOOK_STATIC_ROOT"] = str(environment.data_folder() / "static")
@@ -30,10 +41,10 @@ def run(arguments: Namespace) -> None:
         _greet(address, arguments.port)
         site.release_connections()
         with supervising():
-            _serve(address, arguments.port)
+            _serve(address, arguments.port, workers)
 
 
-def _serve(address: str, port: int) -> None:
+def _serve(address: str, port: int, workers: int) -> None:
     Granian(
         "portal.commands.children:web_application",
         factory=True,
@@ -42,7 +53,7 @@ def _serve(address: str, port: int) -> None:
         interface=Interfaces.WSGI,
         http=HTTPModes.http1,
         websockets=False,
-        workers=min(os.cpu_count() or 1, MOST_WORKERS),
+        workers=workers,
         blocking_threads=settings.THREADS_A_WORKER,
         respawn_failed_workers=True,
         workers_kill_timeout=3,
