@@ -2,19 +2,27 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.urls import reverse
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from procedures.core.document import Link, slug
+from procedures.keeping import address
 from procedures.models import Manual, Procedure, Reference, VehicleModel
+from procedures.prepared import AnyOf, Slot, prepared
+
+MOST_USES_LISTED = 100
+
+
+@prepared
+def _named(keys: Slot, vehicle_id: Slot) -> QuerySet[Procedure]:
+    named = Procedure.objects.for_vehicle(vehicle_id).filter(AnyOf(F("title_key"), keys) | AnyOf(F("short_key"), keys))
+    return named.select_related("live").defer("live__source", "live__compiled", "live__stored_findings")
 
 
 def find_targets(links: Iterable[Link], vehicle: VehicleModel, manual: Manual) -> dict[str, list[Procedure]]:
     """What each title's key may mean. Exact titles and the referring manual come first; a tie is left to a person."""
     keys = {slug(link.title) for link in links}
-    matches = Procedure.objects.for_vehicle(vehicle).filter(Q(title_key__in=keys) | Q(short_key__in=keys))
     ranked: dict[str, dict[tuple[bool, bool], list[Procedure]]] = {}
-    for procedure in matches if keys else ():
+    for procedure in _named(list(keys), vehicle.pk) if keys else ():
         for key in {procedure.title_key, procedure.short_key} & keys:
             rank = (procedure.title_key == key, procedure.manual_id == manual.pk)
             ranked.setdefault(key, {}).setdefault(rank, []).append(procedure)
@@ -23,20 +31,26 @@ def find_targets(links: Iterable[Link], vehicle: VehicleModel, manual: Manual) -
 
 def procedure_url(vehicle: VehicleModel, procedure_id: int, *, step: str = "", section: str = "") -> str:
     anchor = f"#step-{step}" if step else f"#section-{slug(section)}" if section else ""
-    return reverse("procedure", args=[vehicle.slug, procedure_id]) + anchor
+    return address("procedure", vehicle.slug, procedure_id) + anchor
 
 
-def used_by(procedure: Procedure, vehicle: VehicleModel) -> QuerySet[Reference]:
-    """The references that `find_targets` would lead here, and not to a better match."""
-    others = Procedure.objects.for_vehicle(vehicle).exclude(pk=procedure.pk)
-    nearer = others.filter(manual=OuterRef("procedure__manual")).exclude(manual=procedure.manual_id)
-    by_title = Q(key=procedure.title_key) & ~Exists(nearer.filter(title_key=procedure.title_key))
-    outranked = Exists(others.filter(title_key=procedure.short_key)) | Exists(
-        nearer.filter(short_key=procedure.short_key)
-    )
-    references = Reference.objects.filter(by_title | Q(key=procedure.short_key) & ~outranked)
-    references = references.filter(procedure__manual__vehicles=vehicle).exclude(procedure=procedure)
-    return references.select_related("procedure").order_by("procedure__manual", "procedure__position")
+def used_by(procedure: Procedure, vehicle: VehicleModel) -> list[Reference]:
+    """The first references that `find_targets` would lead here, and not to a better match."""
+    return _leading_to(procedure.pk, procedure.manual_id, procedure.title_key, procedure.short_key, vehicle.pk)
+
+
+@prepared
+def _leading_to(
+    procedure_id: Slot, manual_id: Slot, title_key: Slot, short_key: Slot, vehicle_id: Slot
+) -> QuerySet[Reference]:
+    others = Procedure.objects.for_vehicle(vehicle_id).exclude(pk=procedure_id)
+    nearer = others.filter(manual=OuterRef("procedure__manual")).exclude(manual=manual_id)
+    by_title = Q(key=title_key) & ~Exists(nearer.filter(title_key=title_key))
+    outranked = Exists(others.filter(title_key=short_key)) | Exists(nearer.filter(short_key=short_key))
+    references = Reference.objects.filter(by_title | Q(key=short_key) & ~outranked)
+    references = references.filter(procedure__manual__vehicles=vehicle_id).exclude(procedure=procedure_id)
+    listed = references.select_related("procedure").only("step", "procedure__title", "procedure__kind")
+    return listed.order_by("procedure__manual", "procedure__position")[:MOST_USES_LISTED]
 
 
 def missing_references() -> QuerySet[Reference]:

@@ -1,23 +1,55 @@
 """Show a document's text to one reader: references become links, and figures find their pictures."""
 
 import re
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
-from django.urls import reverse
+from django.db.models import F, QuerySet
 from django.utils.html import escape, format_html, format_html_join
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
 from procedures.core.document import Document, Figure, Link, slug
 from procedures.core.references import REFERENCE, read_link, references
+from procedures.core.rules import tables_in
+from procedures.keeping import Kept, address, once_a_document
 from procedures.links import find_targets, procedure_url
 from procedures.markup import to_html
+from procedures.models import Figure as StoredFigure
 from procedures.models import Manual, Procedure, VehicleModel
+from procedures.prepared import AnyOf, Slot, prepared
 from procedures.unit_display import convert_html_text
 
 # Private-use characters hold a reference's place while the Markdown around it is converted.
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _TAG_OR_PLACE = re.compile(rf"(<(?:[^>\"]|\"[^\"]*\")*>|{_OPEN}\d+{_CLOSE})")
+
+
+# Text with its references taken out: HTML, with a link wherever one goes.
+_Pieces = tuple[str | Link, ...]
+_pieces: Kept[_Pieces] = Kept(most_characters=8_000_000)
+_ENTRY_CHARACTERS = 300
+
+
+@once_a_document
+def has_rules(document: Document) -> bool:
+    return bool(tables_in(document))
+
+
+@once_a_document
+def _links(document: Document) -> set[Link]:
+    return {link for _, link, _ in references(document)}
+
+
+@once_a_document
+def _picture_names(document: Document) -> list[str]:
+    return list({block.picture for _, block in document.blocks() if isinstance(block, Figure) and block.picture})
+
+
+@prepared
+def _stored_figures(manual_id: Slot, names: Slot) -> QuerySet[StoredFigure]:
+    return StoredFigure.objects.filter(AnyOf(F("name"), names), manual=manual_id).only("name")
 
 
 @dataclass(frozen=True)
@@ -29,15 +61,21 @@ class Presenter:
 
     @cached_property
     def targets(self) -> dict[str, list[Procedure]]:
-        return find_targets((link for _, link, _ in references(self.document)), self.vehicle, self.manual)
+        return find_targets(_links(self.document), self.vehicle, self.manual)
 
     @cached_property
     def _pictures(self) -> dict[str, int]:
-        names = {block.picture for _, block in self.document.blocks() if isinstance(block, Figure)}
-        return dict(self.manual.figures.filter(name__in=names).values_list("name", "pk"))
+        names = _picture_names(self.document)
+        return {figure.name: figure.pk for figure in _stored_figures(self.manual.pk, names)} if names else {}
+
+    @property
+    def stamp(self) -> Hashable:
+        """Everything besides the document that decides how it is shown, as Postgres has it now."""
+        targets = frozenset((key, *(target.pk for target in found)) for key, found in self.targets.items())
+        return self.vehicle.slug, self.units, targets, frozenset(self._pictures.items())
 
     def picture_url(self, figure: Figure) -> str:
-        return reverse("figure", args=[self._pictures[figure.picture]]) if figure.picture in self._pictures else ""
+        return address("figure", self._pictures[figure.picture]) if figure.picture in self._pictures else ""
 
     def link(self, link: Link) -> SafeString:
         targets = self.targets.get(slug(link.title), [])
@@ -51,21 +89,36 @@ class Presenter:
 
     def line(self, text: str) -> SafeString:
         """Plain text that may hold references."""
-        marked, links = _hold_places(text)
-        return self._fill_places(escape(marked), links)
+        return self._shown(text, escape)
 
     def prose(self, markdown: str) -> SafeString:
-        marked, links = _hold_places(markdown)
-        html = to_html(marked).replace("<table>", '<div class="scrolls" tabindex="0"><table>')
-        return self._fill_places(html.replace("</table>", "</table></div>"), links)
+        return self._shown(markdown, _prose_html)
 
-    def _fill_places(self, html: str, links: list[Link]) -> SafeString:
-        # Tags are passed over whole, so a reference typed inside a link's address cannot break out of it.
-        shown = {f"{_OPEN}{number}{_CLOSE}": self.link(link) for number, link in enumerate(links)}
-        pieces = _TAG_OR_PLACE.split(html)
-        pieces[1::2] = [shown.get(piece, piece) for piece in pieces[1::2]]
-        pieces[::2] = [convert_html_text(piece, self.units) for piece in pieces[::2]]
-        return mark_safe("".join(pieces))
+    def _shown(self, text: str, as_html: Callable[[str], str]) -> SafeString:
+        key = (text, as_html, self.units)
+        pieces = _pieces.get(key)
+        if pieces is None:
+            pieces = _in_pieces(*key)
+            _pieces.put(key, pieces, _ENTRY_CHARACTERS + len(text) + sum(len(str(piece)) for piece in pieces))
+        return SafeString("".join([piece if isinstance(piece, str) else self.link(piece) for piece in pieces]))
+
+
+def _prose_html(markdown: str) -> str:
+    html = to_html(markdown).replace("<table>", '<div class="scrolls" tabindex="0"><table>')
+    return html.replace("</table>", "</table></div>")
+
+
+def _in_pieces(text: str, as_html: Callable[[str], str], units: str) -> _Pieces:
+    marked, links = _hold_places(text)
+    places = {f"{_OPEN}{number}{_CLOSE}": link for number, link in enumerate(links)}
+    # Tags are passed over whole, so a reference typed inside a link's address cannot break out of it.
+    split = enumerate(_TAG_OR_PLACE.split(as_html(marked)))
+    pieces = (places.get(piece, piece) if index % 2 else convert_html_text(piece, units) for index, piece in split)
+    joined: list[str | Link] = []
+    for is_link, group in groupby(pieces, lambda piece: isinstance(piece, Link)):
+        alike = list(group)
+        joined += alike if is_link else ["".join(map(str, alike))]
+    return tuple(joined)
 
 
 def _hold_places(text: str) -> tuple[str, list[Link]]:

@@ -2,10 +2,12 @@
 
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from procedures.access import EDIT_LIBRARY, User
 from procedures.models import Remark, Revision
+from procedures.prepared import Slot, prepared
 from procedures.refusals import Refused
 
 
@@ -22,9 +24,14 @@ def close_remark(remark: Remark, user: User) -> None:
     Remark.objects.filter(pk=remark.pk, closed_at=None).update(closed_by=user, closed_at=timezone.now())
 
 
+@prepared
+def _open_remarks(procedure_id: Slot) -> QuerySet[Remark]:
+    return Remark.objects.filter(procedure=procedure_id, closed_at=None).select_related("author")
+
+
 def remarks_by_step(revision: Revision) -> dict[str, list[Remark]]:
     """Those on a step that a later revision removed go to the top of the page, rather than vanish."""
     grouped: dict[str, list[Remark]] = {}
-    for remark in Remark.objects.filter(procedure=revision.procedure_id, closed_at=None).select_related("author"):
+    for remark in _open_remarks(revision.procedure_id):
         grouped.setdefault(remark.step if remark.step in revision.document.steps else "", []).append(remark)
     return grouped

@@ -184,5 +184,4 @@ def run(request: HttpRequest, run_id: int) -> RunLog:
 def move(request: HttpRequest, run_id: int, sent: NewMove) -> RunLog:
     """409 when the run has moved on since `position`."""
     user, run = _technician(request), get_object_or_404(Run, pk=run_id)
-    record_move(run, MoveForm(sent.dict()).move(run), key=sent.key, position=sent.position, user=user)
-    return read_log(run)
+    return record_move(run, MoveForm(sent.dict()).move(run), key=sent.key, position=sent.position, user=user)

@@ -1,13 +1,15 @@
 """Starting, moving and attaching runs."""
 
 from dataclasses import asdict
+from typing import Any
 from uuid import UUID, uuid5
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from portal.accounts.models import User
 from portal.bay.judging import judge_move
-from portal.bay.logs import RunLog, read_log, read_logs
+from portal.bay.logs import RunLog, load_run, read_log, read_logs
 from portal.bay.models import Run, RunEvent
 from portal.shop.actions import edit_order, take_up
 from portal.shop.changes import Edit, lock_open_order
@@ -15,6 +17,7 @@ from portal.shop.models import Car, Shop, Status, WorkOrder
 from procedures.core import moves
 from procedures.core.facts import facts_named
 from procedures.models import Procedure, Revision, VehicleModel
+from procedures.prepared import Slot, prepared
 from procedures.refusals import Refused
 
 LONGEST_LOG = 3_000
@@ -56,13 +59,33 @@ def _begin(vehicle: VehicleModel | None, procedure_id: int, order: WorkOrder | N
     return Run.objects.get_or_create(key=uuid5(key, f"{procedure_id} {order and order.pk}"), defaults=details)[0]
 
 
+@prepared
+def _lock_run(run_id: Slot) -> QuerySet[Run]:
+    return Run.objects.filter(pk=run_id).only("order").select_for_update(no_key=True)
+
+
+@prepared
+def _lock_order(order_id: Slot) -> QuerySet[WorkOrder]:
+    return WorkOrder.objects.filter(pk=order_id).only("pk").select_for_update(no_key=True)
+
+
+def _locked_log(run: Run) -> RunLog:
+    if order_id := _lock_run(run.pk)[0].order_id:
+        _lock_order(order_id)
+    # Read only now: a query that waits for a lock still joins what was there before it waited.
+    return read_log(load_run(run.pk))
+
+
+def _refuse_if_closed(run: Run) -> None:
+    if run.order and not run.order.is_open:
+        lock_open_order(run.order)
+
+
 def lock_run(run: Run) -> RunLog:
     """Until the transaction ends, nobody else can move the run or close its order."""
-    locked = Run.objects.select_for_update(no_key=True).get(pk=run.pk)
-    locked.revision = run.revision
-    if locked.order:
-        locked.order = lock_open_order(locked.order)
-    return read_log(locked)
+    log = _locked_log(run)
+    _refuse_if_closed(log.run)
+    return log
 
 
 def decimal_mark_for(run: Run) -> str:
@@ -75,15 +98,14 @@ def moved_on(log: RunLog) -> Refused:
 
 
 @transaction.atomic
-def record_move(run: Run, move: moves.Move, *, key: UUID, position: int, user: User) -> None:
+def record_move(run: Run, move: moves.Move, *, key: UUID, position: int, user: User) -> RunLog:
     """`key` and `position` come from the form: its identity, and how long the log was when it was drawn."""
-    # Before the lock, which refuses a closed order: a retry must not be told that its first try was lost.
-    if any(event.move == move for event in run.events.filter(key=key)):
-        return
     # The lock only makes two taps take turns. The key and the position are what stop the second from counting.
-    log = lock_run(run)
+    log = _locked_log(run)
+    # Even on a closed order: a retry must not be told that its first try was lost.
     if any(event.key == key and event.move == move for event in log.events):
-        return
+        return log
+    _refuse_if_closed(log.run)
     if position != log.walk.position or any(event.key == key for event in log.events):
         raise moved_on(log)
     if position >= LONGEST_LOG:
@@ -98,8 +120,9 @@ def record_move(run: Run, move: moves.Move, *, key: UUID, position: int, user: U
     event.revision, event.move, event.judgement = log.revision_of(frame), move, judgement and asdict(judgement)
     event.save()
     if log.run.order:
-        _keep_facts(log.run.order.car_id, log, move)
+        _keep_facts(log.run.order.car, log, move)
         _move_on_board(log.run.order, log, move, user)
+    return log.with_event(event)
 
 
 def _move_on_board(order: WorkOrder, log: RunLog, move: moves.Move, user: User) -> None:
@@ -109,21 +132,23 @@ def _move_on_board(order: WorkOrder, log: RunLog, move: moves.Move, user: User) 
         edit_order(order, Edit({"status": Status.PARTS if conclusion is move else Status.WORKING}), user)
 
 
-def _keep_facts(car_id: int, log: RunLog, move: moves.Move) -> None:
+def _keep_facts(car: Car, log: RunLog, move: moves.Move) -> None:
     """What is said of the car is kept with it, so that it is asked once. Undoing it asks again."""
     undone = log.walk.path[-1].move if isinstance(move, moves.Undo) else None
     if isinstance(move, moves.Tell):
         wording = facts_named(log.walk.frame.document)[move.fact]
-        set_fact(car_id, move.fact, {"holds": move.holds, "wording": wording})
+        car.facts = set_fact(car.pk, move.fact, {"holds": move.holds, "wording": wording})
     elif isinstance(undone, moves.Tell):
-        set_fact(car_id, undone.fact, None)
+        car.facts = set_fact(car.pk, undone.fact, None)
 
 
 @transaction.atomic
-def set_fact(car_id: int, key: str, fact: dict[str, object] | None) -> None:
+def set_fact(car_id: int, key: str, fact: dict[str, object] | None) -> dict[str, Any]:
+    """Returns all that is then known of the car."""
     car = Car.objects.select_for_update(no_key=True).get(pk=car_id)
     car.facts = {name: known for name, known in (car.facts | {key: fact}).items() if known}
     car.save(update_fields=["facts"])
+    return dict(car.facts)
 
 
 @transaction.atomic

@@ -1,10 +1,12 @@
 """A run's events joined to the steps that they answered."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import F, Prefetch, QuerySet
+from django.http import Http404
+from django.utils import timezone
 
 from portal.accounts.models import User
 from portal.bay.calls import CalledJobs
@@ -17,6 +19,7 @@ from procedures.core.plain import branch_text
 from procedures.core.undone import left_undone
 from procedures.core.walk import Visit, Walk
 from procedures.models import Revision
+from procedures.prepared import AnyOf, Slot, prepared
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,12 @@ class Entry:
     event: RunEvent
     visit: Visit
     undone_by: RunEvent | None = None
+
+    @property
+    def stamp(self) -> Hashable:
+        """All that can change how it is shown. An event itself never changes."""
+        events = (event for event in (self.event, self.undone_by) if event)
+        return timezone.get_current_timezone(), *((event.pk, event.key, event.user.name) for event in events)
 
     @property
     def placed(self) -> PlacedStep:
@@ -61,23 +70,36 @@ class Entry:
         return "Came back early" if isinstance(move, moves.Leave) else "Ended the run"
 
 
+# The entries are by their position in the log.
+_Replayed = tuple[Walk, dict[int, Entry]]
+
+
+def _replay(walk: Walk, so_far: dict[int, Entry], events: list[RunEvent]) -> _Replayed:
+    entries = dict(so_far)
+    for event in events:
+        move, earlier = event.move, walk.path
+        walk = walk.apply(move)
+        if isinstance(move, moves.Undo):
+            entries[earlier[-1].position] = replace(entries[earlier[-1].position], undone_by=event)
+        elif not isinstance(move, moves.TakeOver):
+            entries[event.position] = Entry(event, walk.path[-1])
+    return walk, entries
+
+
 @dataclass(frozen=True)
 class RunLog:
     run: Run
     events: list[RunEvent]
 
     @cached_property
-    def _replayed(self) -> tuple[Walk, dict[int, Entry]]:
-        walk = Walk(self.run.revision.document)
-        entries: dict[int, Entry] = {}
-        for event in self.events:
-            move, earlier = event.move, walk.path
-            walk = walk.apply(move)
-            if isinstance(move, moves.Undo):
-                entries[earlier[-1].position] = replace(entries[earlier[-1].position], undone_by=event)
-            elif not isinstance(move, moves.TakeOver):
-                entries[event.position] = Entry(event, walk.path[-1])
-        return walk, entries
+    def _replayed(self) -> _Replayed:
+        return _replay(Walk(self.run.revision.document), {}, self.events)
+
+    def with_event(self, event: RunEvent) -> "RunLog":
+        """The log one move on, without replaying it from the start."""
+        longer, (walk, entries) = RunLog(self.run, [*self.events, event]), self._replayed
+        vars(longer)["_replayed"] = _replay(walk, entries, [event])
+        return longer
 
     @property
     def walk(self) -> Walk:
@@ -151,18 +173,44 @@ class RunLog:
         return [jotting for jotting in self.run.jottings.all() if jotting.kind == Jotting.Kind.NOTE]
 
 
-def _events() -> QuerySet[RunEvent]:
-    return RunEvent.objects.select_related("user", "entered").defer("entered__source")
+@prepared
+def _run(run_id: Slot) -> QuerySet[Run]:
+    related = ["order__car", "order__shop", "vehicle", "started_by", "revision__sign_off"]
+    runs = Run.objects.select_related(*related, "revision__procedure__manual")
+    return runs.defer("revision__source", "revision__compiled", "revision__stored_findings").filter(pk=run_id)
+
+
+@prepared
+def _events(run_id: Slot) -> QuerySet[RunEvent]:
+    own = [field.name for field in RunEvent._meta.fields]
+    return RunEvent.objects.filter(run=run_id).select_related("user").only(*own, "user__name", "user__username")
+
+
+@prepared
+def _revisions(ids: Slot) -> QuerySet[Revision]:
+    revisions = Revision.objects.select_related("sign_off", "procedure__manual")
+    return revisions.defer("source", "compiled", "stored_findings").filter(AnyOf(F("pk"), ids))
+
+
+def load_run(run_id: int) -> Run:
+    """With all that its screen shows of its order, car and procedure."""
+    if run := _run.first(run_id):
+        return run
+    raise Http404
 
 
 def read_log(run: Run) -> RunLog:
-    return RunLog(run, list(_events().filter(run=run)))
+    events = _events(run.pk)
+    if entering := [event for event in events if event.entered_id]:
+        entered = {revision.pk: revision for revision in _revisions([event.entered_id for event in entering])}
+        for event in entering:
+            event.entered = entered[event.entered_id or 0]
+    return RunLog(run, events)
 
 
 def read_logs(runs: QuerySet[Run]) -> list[RunLog]:
     runs = runs.select_related("revision__sign_off", "revision__procedure__manual", "started_by", "vehicle")
     runs = runs.defer("revision__source")
     jottings = Prefetch("jottings", Jotting.objects.select_related("user"))
-    return [
-        RunLog(run, list(run.events.all())) for run in runs.prefetch_related(Prefetch("events", _events()), jottings)
-    ]
+    events = Prefetch("events", RunEvent.objects.select_related("user", "entered").defer("entered__source"))
+    return [RunLog(run, list(run.events.all())) for run in runs.prefetch_related(events, jottings)]

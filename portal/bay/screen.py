@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from portal.bay.judging import unknown_fact
@@ -35,11 +36,17 @@ from procedures.core.timing import repeats, waits
 from procedures.core.walk import Visit
 from procedures.diffs import DiffRow, compare
 from procedures.models import Procedure, Revision
+from procedures.prepared import Slot, prepared
 from procedures.presenting import Presenter
 
 MOST_NAMESAKES = 3
 _EARLIER_STEPS = re.compile(r"\b(?:repeat|do) steps? (\d+)\b", re.I)
 _AID_WORDS = {"aid", "aids", "hint", "hints", "tips"}
+
+
+@prepared
+def _jottings_at(run_id: Slot, visit: Slot) -> QuerySet[Jotting]:
+    return Jotting.objects.filter(run=run_id, visit=visit).select_related("user")
 
 
 @dataclass(frozen=True)
@@ -65,7 +72,7 @@ class Screen:
     log: RunLog
     units: str
 
-    @property
+    @cached_property
     def frame(self) -> Frame:
         return self.log.walk.frame
 
@@ -98,17 +105,17 @@ class Screen:
         )
         return next(moving, None)
 
-    @property
+    @cached_property
     def came_back_from(self) -> str:
         visit = self.arrival.visit if self.arrival else None
         return visit.frame.document.title if visit and len(visit.after) < len(visit.before) else ""
 
-    @property
+    @cached_property
     def _visits_here(self) -> list[Visit]:
         here = (self.frame.source, self.frame.placed.key)
         return [visit for visit in self.log.walk.path if (visit.frame.source, visit.placed.key) == here]
 
-    @property
+    @cached_property
     def earlier_visits(self) -> int:
         return sum(visit.branch is not None for visit in self._visits_here)
 
@@ -134,18 +141,18 @@ class Screen:
             if _AID_WORDS & set(slug(section.title).split("-")) or (isinstance(block, Figure) and block.picture)
         ]
 
-    @property
+    @cached_property
     def fact_to_ask(self) -> tuple[str, str] | None:
         return unknown_fact(self.frame, self.log.facts)
 
-    @property
+    @cached_property
     def answers(self) -> list[tuple[int, Branch]]:
         facts = self.log.facts
         return [
             (index, branch) for index, branch in enumerate(self.frame.placed.step.branches) if applies(branch, facts)
         ]
 
-    @property
+    @cached_property
     def takes_reading(self) -> bool:
         return takes_reading(self.frame.placed.step)
 
@@ -165,7 +172,7 @@ class Screen:
         entries = (entry for entry in reversed(self.log.entries) if entry.undone_by and entry.visit.frame == self.frame)
         return next((entry.visit.move.reading for entry in entries if isinstance(entry.visit.move, moves.Answer)), "")
 
-    @property
+    @cached_property
     def passes(self) -> list[tuple[Torque, str]]:
         return torque_passes(self.frame.placed)
 
@@ -202,13 +209,13 @@ class Screen:
                         found.append(Doorway(procedure, link.section, is_called, is_done))
         return found
 
-    @property
+    @cached_property
     def has_call_waiting(self) -> bool:
         return any(not doorway.is_done for doorway in self.calls)
 
     @cached_property
     def jottings(self) -> list[Jotting]:
-        return list(self.log.run.jottings.filter(visit=self.frame.arrived_at).select_related("user"))
+        return _jottings_at(self.log.run.pk, self.frame.arrived_at)
 
     @property
     def notes(self) -> list[Jotting]:
@@ -222,17 +229,17 @@ class Screen:
         }
         return [Timer(wait.seconds, wait.printed, left.get(wait.seconds)) for wait in waits(self.frame.placed.step)]
 
-    @property
+    @cached_property
     def repeats(self) -> int | None:
         return repeats(self.frame.placed.step)
 
-    @property
+    @cached_property
     def repeats_from(self) -> PlacedStep | None:
         """The first of the earlier steps that this one says to do again."""
         named = _EARLIER_STEPS.search(step_text(self.frame.placed.step))
         return self.frame.document.resolve(self.frame.placed, ToStep(named[1])) if named else None
 
-    @property
+    @cached_property
     def count(self) -> int:
         """Across visits, because repeating earlier steps means leaving this one and coming back."""
         visits = [self.frame.arrived_at, *(visit.frame.arrived_at for visit in self._visits_here)]
@@ -240,6 +247,12 @@ class Screen:
         return latest.number if latest else 0
 
     @property
-    def likely_found_at(self) -> int:
-        visit = tally.fault_found_at(self.log.walk)
-        return visit.position if visit else 0
+    def fault_choices(self) -> list[tuple[Entry, bool]]:
+        """The answers that may have found the fault, with the likely one marked. A loop's repeats are left out."""
+        likely = tally.fault_found_at(self.log.walk)
+        latest: dict[object, tuple[Entry, bool]] = {}
+        for entry in reversed(self.log.path):
+            if entry.branch and entry.branch.label:
+                same = (entry.visit.frame.source, entry.placed.key, entry.branch.label, entry.visit is likely)
+                latest.setdefault(same, (entry, entry.visit is likely))
+        return list(reversed(latest.values()))

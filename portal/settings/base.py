@@ -32,6 +32,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "portal.compressing.CompressPagesMiddleware",
     "portal.middleware.PageHeadersMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -45,6 +46,9 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "portal.shop.middleware.ShopMiddleware",
 ]
+
+SESSION_ENGINE = "portal.accounts.sessions"
+AUTHENTICATION_BACKENDS = ["portal.accounts.sessions.Backend"]
 
 ROOT_URLCONF = "portal.urls"
 WSGI_APPLICATION = "portal.wsgi.application"
@@ -61,7 +65,11 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "portal.shop.context.shop_context",
             ],
-            "builtins": ["template_partials.templatetags.partials", "django.contrib.humanize.templatetags.humanize"],
+            "builtins": [
+                "template_partials.templatetags.partials",
+                "django.contrib.humanize.templatetags.humanize",
+                "procedures.templatetags.keeping",
+            ],
         },
     }
 ]
@@ -75,7 +83,12 @@ DATABASES = {
         **{name.upper(): _connection.pop(name, "") for name in ("host", "port", "user", "password")},
         "NAME": _connection.pop("dbname"),
         "CONN_HEALTH_CHECKS": True,
-        "OPTIONS": {**_connection, "pool": {"min_size": 1, "max_size": THREADS_A_WORKER + 2, "timeout": 5}},
+        "OPTIONS": {
+            **_connection,
+            "pool": {"min_size": 1, "max_size": THREADS_A_WORKER + 2, "timeout": 5},
+            # Only procedures.prepared binds its values in Postgres, so only its queries are prepared there.
+            "prepare_threshold": 0,
+        },
     }
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -1,16 +1,22 @@
 """Procedures and their frozen revisions."""
 
+import json
 from functools import cached_property
 
 import pgtrigger
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Cast
 from django.urls import reverse
 
 from procedures.core.compiled import load_compiled
 from procedures.core.document import Document
 from procedures.core.findings import Finding
+from procedures.keeping import Kept
 from procedures.models.library import Manual, VehicleModel
+from procedures.prepared import Slot, prepared
+
+_documents: Kept[Document] = Kept(most_characters=8_000_000)
 
 
 class ProcedureQuerySet(models.QuerySet["Procedure"]):
@@ -78,9 +84,20 @@ class Revision(models.Model):
     def __str__(self) -> str:
         return f"revision {self.number}"
 
+    @property
+    def stamp(self) -> tuple[int, float]:
+        """Names this text for good. The id alone would not: after a restore, a new revision can be given it."""
+        return self.pk, self.published_at.timestamp()
+
     @cached_property
     def document(self) -> Document:
-        return load_compiled(self.compiled)
+        """A query that defers `compiled` gets the document that this process has kept, or else fetches it once."""
+        if "compiled" in vars(self):
+            return load_compiled(self.compiled)
+        if kept := _documents.get(self.stamp):
+            return kept
+        text = vars(_with_compiled_text(self.pk)[0])["text"]
+        return _documents.put(self.stamp, load_compiled(json.loads(text)), len(text))
 
     @property
     def findings(self) -> list[Finding]:
@@ -89,6 +106,11 @@ class Revision(models.Model):
     @property
     def is_checked(self) -> bool:
         return hasattr(self, "sign_off")
+
+
+@prepared
+def _with_compiled_text(revision_id: Slot) -> models.QuerySet[Revision]:
+    return Revision.objects.filter(pk=revision_id).only("pk").annotate(text=Cast("compiled", models.TextField()))
 
 
 class SignOff(models.Model):

@@ -1,37 +1,46 @@
 """Reading one procedure, and remarking on it."""
 
 import uuid
+from typing import Any
 
 from django.contrib import messages
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from procedures.access import editors_only, signed_in
 from procedures.core.flowchart import flowchart
-from procedures.core.rules import tables_in
 from procedures.forms.editing import RemarkForm
 from procedures.links import procedure_url, used_by
 from procedures.models import Procedure, Remark, Revision, VehicleModel
-from procedures.presenting import Presenter
+from procedures.prepared import Slot, prepared
+from procedures.presenting import Presenter, has_rules
 from procedures.publishing import mark_checked
 from procedures.refusals import Refused
 from procedures.remarks import add_remark, close_remark, remarks_by_step
 from procedures.views.forms import form_page, own_page, posted, redirect_back
 from procedures.views.library import usual_vehicle
 
-MOST_USES_LISTED = 100
+
+@prepared
+def _vehicle(slug: Slot) -> QuerySet[VehicleModel]:
+    return VehicleModel.objects.filter(slug=slug).order_by()
+
+
+@prepared
+def _live(procedure_id: Slot, vehicle_id: Slot) -> QuerySet[Revision]:
+    revisions = Revision.objects.select_related("procedure__manual", "sign_off__checked_by").defer("source", "compiled")
+    return revisions.filter(procedure=procedure_id, procedure__live=F("pk"), procedure__manual__vehicles=vehicle_id)
 
 
 def live_revision(vehicle_slug: str, procedure_id: int) -> tuple[VehicleModel, Revision]:
-    vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
-    revisions = Revision.objects.select_related("procedure__manual", "sign_off__checked_by")
-    live = revisions.filter(procedure__live=F("pk"), procedure__manual__vehicles=vehicle)
-    return vehicle, get_object_or_404(live, procedure__pk=procedure_id)
+    if (vehicle := _vehicle.first(vehicle_slug)) and (revision := _live.first(procedure_id, vehicle.pk)):
+        return vehicle, revision
+    raise Http404
 
 
-def page_context(request: HttpRequest, vehicle: VehicleModel, revision: Revision) -> dict[str, object]:
+def page_context(request: HttpRequest, vehicle: VehicleModel, revision: Revision) -> dict[str, Any]:
     procedure = revision.procedure
     return {
         "vehicle": vehicle,
@@ -48,10 +57,13 @@ def procedure(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> Htt
     context = page_context(request, vehicle, revision)
     if revision.procedure.is_withdrawn:
         return render(request, "procedures/withdrawn.html", context, status=410)
+    remarks, presenter = remarks_by_step(revision), context["presenter"]
     context |= {
-        "remarks": remarks_by_step(revision),
-        "used_by": used_by(revision.procedure, vehicle)[:MOST_USES_LISTED],
-        "has_rules": bool(tables_in(revision.document)),
+        "remarks": remarks,
+        # A remark's buttons depend on who is reading, so steps that carry one are drawn afresh.
+        "stamp": None if set(remarks) - {""} else (revision.stamp, presenter.stamp),
+        "used_by": used_by(revision.procedure, vehicle),
+        "has_rules": has_rules(revision.document),
         "show_chart": "chart" in request.GET,
         "chart": flowchart(revision.document) if "chart" in request.GET else None,
     }

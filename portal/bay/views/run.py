@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from portal.accounts.access import run_writers_only
@@ -14,27 +14,18 @@ from portal.bay.actions import decimal_mark_for, moved_on, record_move, restart_
 from portal.bay.forms import JottingForm, MoveForm, cleaned
 from portal.bay.jottings import jot, read_photo
 from portal.bay.judging import judge_reading
-from portal.bay.logs import read_log
+from portal.bay.logs import RunLog, read_log
+from portal.bay.logs import load_run as load_run
 from portal.bay.models import Run
 from portal.bay.screen import Screen
 from portal.shop.context import take_in_hand
 from procedures.access import is_htmx, signed_in
 from procedures.core.moves import OUTCOMES, Answer
-from procedures.core.rules import tables_in
+from procedures.presenting import has_rules
 from procedures.refusals import Refused
 from procedures.remarks import remarks_by_step
 
-
-def load_run(run_id: int) -> Run:
-    runs = Run.objects.select_related(
-        "order__car__vehicle",
-        "order__shop",
-        "vehicle",
-        "started_by",
-        "revision__sign_off",
-        "revision__procedure__manual",
-    )
-    return get_object_or_404(runs.defer("revision__source"), pk=run_id)
+ENTRIES_SHOWN = 10
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -43,21 +34,21 @@ def run(request: HttpRequest, run_id: int) -> HttpResponse:
     if request.method != "POST":
         if run.order:
             take_in_hand(request, run.order)
-        return _show(request, run)
+        return _show(request, read_log(run))
     if not request.user.has_perm("runs.write"):
         raise PermissionDenied
     if "check" in request.POST:
-        return _show(request, run, judging=True)
+        return _show(request, read_log(run), judging=True)
     return _attempt(request, run, lambda: _move(request, run))
 
 
-def _move(request: HttpRequest, run: Run) -> None:
+def _move(request: HttpRequest, run: Run) -> RunLog:
     form = MoveForm(request.POST)
     move = form.move(run)
     # 1,800 is two different numbers, so a reading counts only once the technician has seen how it was read.
     if isinstance(move, Answer) and move.reading and move.reading != request.POST.get("judged", "").strip():
         raise Refused("unseen-reading", "")
-    record_move(
+    return record_move(
         run, move, key=form.cleaned_data["key"], position=form.cleaned_data["position"], user=signed_in(request)
     )
 
@@ -67,11 +58,12 @@ def _move(request: HttpRequest, run: Run) -> None:
 def jotting(request: HttpRequest, run_id: int) -> HttpResponse:
     run = load_run(run_id)
 
-    def save() -> None:
+    def save() -> RunLog:
         sent = cleaned(JottingForm(request.POST, request.FILES))
         photo = read_photo(sent["photo"]) if sent["photo"] else b""
         details = {"text": sent["text"], "photo": photo, "number": sent["number"] or 0}
         jot(run, sent["kind"], visit=sent["visit"], key=sent["key"], user=signed_in(request), **details)
+        return read_log(run)
 
     return _attempt(request, run, save)
 
@@ -84,20 +76,19 @@ def restart(request: HttpRequest, run_id: int) -> HttpResponse:
         sent = cleaned(MoveForm(request.POST))
         return redirect(restart_run(run, key=sent["key"], position=sent["position"], user=signed_in(request)))
     except Refused as refusal:
-        return _show(request, load_run(run_id), refusal)
+        return _show(request, read_log(load_run(run_id)), refusal)
 
 
-def _attempt(request: HttpRequest, run: Run, change: Callable[[], None]) -> HttpResponse:
+def _attempt(request: HttpRequest, run: Run, change: Callable[[], RunLog]) -> HttpResponse:
     try:
-        change()
+        log = change()
     except Refused as refusal:
-        return _show(request, load_run(run.pk), refusal)
-    # Loaded again: the move may have changed what is known of the car.
-    return _show(request, load_run(run.pk)) if is_htmx(request) else redirect(run)
+        return _show(request, read_log(load_run(run.pk)), refusal)
+    return _show(request, log) if is_htmx(request) else redirect(run)
 
 
-def _show(request: HttpRequest, run: Run, refusal: Refused | None = None, *, judging: bool = False) -> HttpResponse:
-    log = read_log(run)
+def _show(request: HttpRequest, log: RunLog, refusal: Refused | None = None, *, judging: bool = False) -> HttpResponse:
+    run = log.run
     screen = Screen(log, signed_in(request).units)
     # What was typed belongs to the step it was typed at, and must not turn up in another's boxes.
     is_same_step = request.POST.get("position", str(log.walk.position)) == str(log.walk.position)
@@ -110,8 +101,12 @@ def _show(request: HttpRequest, run: Run, refusal: Refused | None = None, *, jud
             judgement = judge_reading(screen.frame, typed.get("reading", "")[:100], decimal_mark_for(run), screen.units)
         except Refused as bad_reading:
             refusal = bad_reading
+    entries = log.path if "whole" in request.GET else log.path[-ENTRIES_SHOWN:]
     context = {
         "run": run,
+        "run_url": run.get_absolute_url(),
+        "entries": entries,
+        "left_out": len(log.path) - len(entries),
         "order": run.order,
         "vehicle": run.vehicle,
         "log": log,
@@ -121,12 +116,13 @@ def _show(request: HttpRequest, run: Run, refusal: Refused | None = None, *, jud
         "manual": screen.revision.procedure.manual,
         "presenter": screen.presenter,
         "remarks": remarks_by_step(screen.revision),
-        "has_rules": bool(tables_in(screen.frame.document)),
+        "has_rules": has_rules(screen.frame.document),
         "key": uuid.uuid4(),
         "can_answer": run.is_open and request.user.has_perm("runs.write"),
         "outcomes": OUTCOMES.items(),
         "refusal": refusal,
         "typed": typed,
+        "chosen_step": typed["step"] if typed.get("step") in screen.frame.document.steps else "",
         "judgement": judgement,
     }
     status = 200 if refusal is None else 409 if refusal.is_conflict else 400
