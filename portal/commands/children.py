@@ -1,6 +1,7 @@
 """The processes that `serve` starts. Each leaves with it, even after kill -9, so none keeps the port."""
 
 import atexit
+import gc
 import multiprocessing
 import os
 import signal
@@ -24,6 +25,9 @@ def web_application() -> Callable[..., Any]:
     _leave_with_parent()
     from portal.wsgi import application
 
+    # What is loaded by now stays for good, so the collector need not keep looking it over.
+    gc.freeze()
+    gc.set_threshold(20_000)
     # Python's own shutdown ends the server's Rust threads mid-call, and they abort with a panic message.
     atexit.register(os._exit, 0)
     return application

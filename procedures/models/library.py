@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 from procedures.core.document import slug
+from procedures.keeping import address
 
 
 class VehicleQuerySet(models.QuerySet["VehicleModel"]):
@@ -32,7 +33,7 @@ class VehicleModel(models.Model):
         return f"{self.year or ''} {self.make} {self.model}".strip()
 
     def get_absolute_url(self) -> str:
-        return reverse("vehicle", args=[self.slug])
+        return address("vehicle", self.slug)
 
     @property
     def name_key(self) -> str:

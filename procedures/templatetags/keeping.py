@@ -1,6 +1,9 @@
 """Tags that save work, in every template. procedures/keeping.py has the rule for what may be kept."""
 
+import html
+
 from django import template
+from django.template import defaulttags
 from django.template.base import FilterExpression, NodeList, Parser, Token
 from django.utils.safestring import SafeString
 
@@ -13,10 +16,20 @@ _KEY_CHARACTERS = 500
 _fragments: Kept[bytes] = Kept(most_characters=16_000_000)
 
 
-@register.simple_tag
-def url(route: str, *arguments: object) -> str:
-    """Takes the place of Django's tag. Arguments go by position."""
-    return address(route, *map(str, arguments))
+@register.tag
+def url(parser: Parser, token: Token) -> template.Node:
+    """Django's tag, with its common form remembered."""
+    node = defaulttags.url(parser, token)
+    return node if node.kwargs or node.asvar else _AddressNode([node.view_name, *node.args])  # type: ignore[list-item]
+
+
+class _AddressNode(template.Node):
+    def __init__(self, values: list[FilterExpression]) -> None:
+        self.values = values
+
+    def render(self, context: template.Context) -> str:
+        path = address(*[str(value.resolve(context)) for value in self.values])
+        return html.escape(path) if context.autoescape else path
 
 
 @register.tag
@@ -39,8 +52,8 @@ class _KeptNode(template.Node):
         values = [value.resolve(context, ignore_failures=True) for value in self.values]
         if None in values:
             return self.nodelist.render(context)
-        html = _fragments.get((self, *values))
-        if html is None:
-            html = self.nodelist.render(context).encode()
-            _fragments.put((self, *values), html, len(html) + _KEY_CHARACTERS)
-        return SafeString(html.decode())
+        drawn = _fragments.get((self, *values))
+        if drawn is None:
+            drawn = self.nodelist.render(context).encode()
+            _fragments.put((self, *values), drawn, len(drawn) + _KEY_CHARACTERS)
+        return SafeString(drawn.decode())
