@@ -40,10 +40,9 @@ def _cause(log: RunLog) -> Iterator[str]:
 
 def _finding(entry: Entry) -> str:
     step, reading = entry.placed.step, entry.event.judgement
-    about = step.measure if reading else ""
-    pieces = dict.fromkeys(filter(None, [opening_sentence(step), about, step.question]))
+    pieces = dict.fromkeys(filter(None, [(reading and step.measure) or opening_sentence(step), step.question]))
     asked = " ".join(piece if piece[-1] in ".?!:" else f"{piece}." for piece in pieces)
-    answer = f"Read {reading['shown']} ({entry.said})" if reading else entry.said
+    answer = f"Read {reading['shown']}: {entry.said}" if reading else entry.said
     return f"{entry.placed.name.lower()}: {_plain(asked)} → {answer}."
 
 

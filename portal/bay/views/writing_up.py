@@ -10,6 +10,7 @@ from portal.bay.closing import close_with_record, loose_ends
 from portal.bay.merging import merge_orders
 from portal.bay.record import Record, load_order
 from portal.shop.actions import edit_order
+from portal.shop.changes import Edit
 from portal.shop.forms.cars import ChoiceForm
 from portal.shop.forms.orders import CloseForm, OrderForm
 from portal.shop.views.saving import choosing_page, is_saved
@@ -22,7 +23,14 @@ from procedures.views.forms import posted
 def edit(request: HttpRequest, order_id: int) -> HttpResponse:
     record = Record(order := load_order(order_id))
     form = OrderForm(posted(request), order, is_amendment=not order.is_open, drafts=record.drafts_to_offer)
-    if is_saved(form, lambda: edit_order(order, form.edit(), signed_in(request), form.reason)):
+
+    def save() -> None:
+        # An untouched draft is not stored, so that it goes on following the runs.
+        sent, drafts = form.edit(), record.drafts_to_offer
+        written = {name: value for name, value in sent.wanted.items() if (name, value) not in drafts.items()}
+        edit_order(order, Edit(written, sent.seen), signed_in(request), form.reason)
+
+    if is_saved(form, save):
         return redirect(order)
     context = {"order": order, "record": record, "form": form}
     return render(request, "bay/edit_order.html", context, status=400 if form.errors else 200)

@@ -26,7 +26,7 @@ def test_the_draft_holds_the_codes_the_failing_reading_the_repair_the_torques_an
     scan(order, "after", "P0117")
     draft = closing(technician, order).fields("Close the order")
     assert draft["concern"].splitlines() == ["Runs hot", "Codes found: P0480; P0117."]
-    assert "Fault found at step 1: Check the ground. Resistance from terminal 2 to ground. → Read 7" in draft["cause"]
+    assert "Fault found at step 1: Resistance from terminal 2 to ground. → Read 7" in draft["cause"]
     assert draft["correction"].splitlines() == [
         "Mend the ground wire",
         "Repair verified.",
@@ -46,3 +46,11 @@ def test_a_draft_never_replaces_written_words_but_says_what_they_lack(technician
     assert page.fields("Close the order")["correction"] == "Cleaned the plug"
     assert "Is the fuse good? → No" in page.fields("Close the order")["cause"]
     assert "Replace the fuse" in page.words_in("details.banner li")
+
+
+def test_a_draft_that_is_left_untouched_in_an_edit_goes_on_following_the_run(technician):
+    order = build.order()
+    screen = start(technician, order, build.procedure()).tap_all("No", "Waiting for parts")
+    Page(technician, f"/orders/{order.pk}/edit/").press("Save", odometer="1001")
+    screen.tap_all("Reopen", "Yes", "Fixed and verified")
+    assert closing(technician, order).fields("Close the order")["correction"].startswith("Replace the fuse")
