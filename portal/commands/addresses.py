@@ -4,6 +4,7 @@ import ipaddress
 import socket
 
 import psutil
+from django.conf import settings
 
 from portal.commands import CommandFailed
 
@@ -19,12 +20,21 @@ def claim_address(host: str, port: int) -> str:
 
 
 def own_url(address: str, port: int) -> str:
+    """What to open in a browser. Behind a TLS proxy, the portal's own port would only redirect."""
+    if settings.BEHIND_HTTPS:
+        return str(next(iter(settings.CSRF_TRUSTED_ORIGINS), "https://YOUR-PROXY"))
+    return _plain_url(address, port)
+
+
+def _plain_url(address: str, port: int) -> str:
     ip = ipaddress.ip_address(address)
     host = "127.0.0.1" if ip.is_unspecified else f"[{ip}]" if ip.version == 6 else str(ip)
     return f"http://{host}:{port}"
 
 
 def advice_for_tablets(address: str, port: int) -> str:
+    if settings.BEHIND_HTTPS:
+        return f"Tablets reach it through your TLS proxy. It listens for that on {address} port {port}."
     ip = ipaddress.ip_address(address)
     known = (
         entry.address for card in psutil.net_if_addrs().values() for entry in card if entry.family == socket.AF_INET

@@ -1,5 +1,6 @@
 """Commands that share a database must share its key and its uploads too. One that does not is stopped at its start."""
 
+import hashlib
 import os
 import secrets
 
@@ -7,7 +8,6 @@ from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
-from django.utils.crypto import salted_hmac
 
 from portal import database, environment
 from portal.environment import CannotStart
@@ -28,7 +28,7 @@ _OTHER_STORE = (
 def check_sharing() -> None:
     """Each connection's name says which key and store it goes with. That ends with it, so nothing can go stale."""
     with wait_for_lock("check sharing"), connection.cursor() as cursor:
-        key, store = _key_fingerprint(), _store_mark()
+        key, store = _fingerprint(settings.SECRET_KEY), _fingerprint(_store_mark())
         cursor.execute(
             "SELECT DISTINCT application_name FROM pg_stat_activity"
             " WHERE datname = current_database() AND application_name LIKE 'baybook key=% store=%'"
@@ -36,7 +36,7 @@ def check_sharing() -> None:
         others = [name.split()[1:] for (name,) in cursor.fetchall()]
         faults = [_OTHER_KEY] if any(theirs != f"key={key}" for theirs, _ in others) else []
         if any(theirs != f"store={store}" for _, theirs in others):
-            faults.append(_OTHER_STORE.format(store=_store_name()))
+            faults.append(_OTHER_STORE.format(store=default_storage if environment.bucket() else settings.MEDIA_ROOT))
         if faults:
             raise CannotStart("\n".join(faults))
         # libpq gives this name to every later connection, those of the workers too.
@@ -44,27 +44,22 @@ def check_sharing() -> None:
         cursor.execute("SELECT set_config('application_name', %s, false)", [name])
 
 
-def _key_fingerprint() -> str:
-    return salted_hmac("the name of a connection", "", algorithm="sha256").hexdigest()[:8]
+def _fingerprint(of: str) -> str:
+    return hashlib.sha256(of.encode()).hexdigest()[:8]
 
 
 def _store_mark() -> str:
     """A mark in the store itself, because two machines may reach one store by different names."""
     if database.private_cluster() and not environment.bucket():
-        # The uploads lie in the same data folder as the database.
-        return "beside"
+        return "the data folder that holds the database"
     try:
         if environment.bucket():
             # Some stores would make a mistyped bucket at the first write, but none lists one.
             default_storage.listdir("")
         if not default_storage.exists(STORE_MARK):
-            default_storage.save(STORE_MARK, ContentFile(secrets.token_hex(4).encode()))
+            default_storage.save(STORE_MARK, ContentFile(secrets.token_hex(8).encode()))
         with default_storage.open(STORE_MARK) as mark:
-            return str(mark.read(8).hex())
+            return str(mark.read().hex())
     except OSError as error:
         advice = "Check the BAYBOOK_S3_ variables." if environment.bucket() else "Check the data folder."
         raise CannotStart(f"Cannot keep uploads: {error}. {advice}") from error
-
-
-def _store_name() -> str:
-    return str(default_storage if environment.bucket() else settings.MEDIA_ROOT)

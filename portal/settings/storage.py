@@ -1,8 +1,10 @@
 """Uploads and static files."""
 
 import os
+from typing import Any
 
 from portal import environment
+from portal.settings import base
 
 MEDIA_ROOT = environment.data_folder() / "uploads"
 FILE_UPLOAD_PERMISSIONS = 0o600
@@ -14,13 +16,14 @@ STATICFILES_DIRS = [environment.ASSETS / "static"]
 # `baybook serve` collects, names and compresses the files first. Anything else serves them from where they lie.
 STATIC_ROOT = os.environ.get("BAYBOOK_STATIC_ROOT")
 WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = not STATIC_ROOT
-STORAGES = {
-    "default": {"BACKEND": "portal.bucket.BucketStorage", "OPTIONS": _bucket}
-    if (_bucket := environment.bucket())
-    else {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {
         "BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"
         if STATIC_ROOT
         else "django.contrib.staticfiles.storage.StaticFilesStorage"
     },
 }
+if _bucket := environment.bucket():
+    STORAGES["default"] = {"BACKEND": "portal.bucket.BucketStorage", "OPTIONS": _bucket}
+    base.MIDDLEWARE.append("portal.bucket.BucketFailureMiddleware")

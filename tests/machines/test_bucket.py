@@ -15,7 +15,7 @@ from portal import environment
 from portal.bucket import BYTES_A_REQUEST
 from procedures.models import Figure, Import
 from tests.machines.programs import free_ports
-from tests.procedures.importers.making import png, zipped
+from tests.procedures.importers.making import pdf, png, zipped
 from tests.procedures.importing.desk import Desk
 from tests.procedures.importing.manuals import HORN, illustrated
 from tests.serving import run
@@ -113,6 +113,21 @@ def test_an_upload_while_the_store_is_down_says_so_and_can_be_sent_again(desk, u
     assert "cannot be reached" in desk.page(Import.objects.get())
     use_bucket()
     assert desk.load(HORN).status == "published"
+
+
+def test_a_page_that_needs_a_file_while_the_store_is_down_says_so(desk, use_bucket, settings, caplog):
+    settings.MIDDLEWARE = [*settings.MIDDLEWARE, "portal.bucket.BucketFailureMiddleware"]
+    job = desk.load(illustrated(), "horn.html")
+    use_bucket(BAYBOOK_S3_ENDPOINT=f"http://127.0.0.1:{free_ports(1)[0]}")
+    reply = desk.client.get(f"/manuals/{job.manual_id}/export/")
+    assert (reply.status_code, "Photos and files are out of reach" in reply.text) == (503, True)
+    assert "cannot be reached" in caplog.text
+    assert desk.client.get(job.candidates.get().procedure.get_absolute_url(), follow=True).status_code == 200
+
+
+def test_the_pages_of_a_pdf_are_drawn_from_the_bucket(desk):
+    candidate = desk.read(pdf([HORN.splitlines()]), "horn.pdf").candidates.get()
+    assert desk.client.get(f"/sources/{candidate.pk}/pages/1/").content.startswith(b"\xff\xd8")
 
 
 def test_the_demo_keeps_its_uploads_apart(store, use_bucket):
