@@ -66,7 +66,7 @@ def _manual_for(job: Import, imported: ImportedManual, manifest: Manifest | None
         raise Refused("no-vehicle", f"{job.name} does not say which vehicle it is for. Import it again and name one.")
     lock_until_commit("add a manual")
     if manifest and not job.vehicle_name:
-        vehicles = [VehicleModel(**vars(vehicle)) for vehicle in manifest.vehicles]
+        vehicles = _vehicles_of(manifest)
     else:
         vehicles = [read_vehicle_name(job.vehicle_name or imported.vehicle)]
     title, known = (job.manual_title or imported.title)[:200], list(filter(None, map(find_vehicle, vehicles)))
@@ -84,11 +84,15 @@ def _manual_for(job: Import, imported: ImportedManual, manifest: Manifest | None
     return manual
 
 
+def _vehicles_of(manifest: Manifest) -> list[VehicleModel]:
+    return [VehicleModel(**vars(vehicle)) for vehicle in manifest.vehicles]
+
+
 def _uncovered(manifest: Manifest, manual: Manual) -> list[str]:
     covered = {vehicle.name_key for vehicle in manual.vehicles.all()}
-    listed = (VehicleModel(**vars(vehicle)) for vehicle in manifest.vehicles)
+    uncovered = (vehicle for vehicle in _vehicles_of(manifest) if vehicle.name_key not in covered)
     advice = "which the manual here does not cover. To add it, edit the manual's details."
-    return [f"The file is for the {vehicle}, {advice}" for vehicle in listed if vehicle.name_key not in covered]
+    return [f"The file is for the {vehicle}, {advice}" for vehicle in uncovered]
 
 
 def _with_figures(job: Import, imported: ImportedManual, pack: Pack, manual: Manual) -> ImportedManual:

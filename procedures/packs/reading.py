@@ -1,9 +1,7 @@
 """Read a pack from a zip."""
 
-import lzma
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,18 +12,13 @@ from procedures.core.findings import by_urgency
 from procedures.core.parse import LONGEST_SOURCE, parse
 from procedures.importers import bounds
 from procedures.importers.manuals import read_manual
+from procedures.importers.pages import Refusal
+from procedures.importers.readers.archive import _DAMAGE, _name, _refuse_unfit
 from procedures.importers.results import Hooks, ImportedManual, ImportedProcedure, SourceLine, UnreadableFile
 from procedures.packs.manifest import MANIFEST, Manifest, read_manifest
 
-# RuntimeError is an encrypted entry or an unknown compression.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
 _ABOUT_THE_REPOSITORY = re.compile(r"(?:readme|licen[cs]e|changelog|contributing|code_of_conduct|security)\.md", re.I)
 _UNFINISHED_MERGE = re.compile(r"(?:<{7}|>{7})(?: |$)")
-
-
-def _path_of(entry: zipfile.ZipInfo) -> str:
-    # Some Windows tools write backslashes.
-    return entry.filename.replace("\\", "/").removeprefix("./")
 
 
 @dataclass(frozen=True)
@@ -41,23 +34,22 @@ class Pack:
         try:
             with zipfile.ZipFile(path) as archive:
                 entries = archive.infolist()
-        except _DAMAGE:
+            _refuse_unfit(entries)
+        except (Refusal, *_DAMAGE):
+            # The ordinary reader says what is wrong with it.
             return None
-        is_within_limits = len(entries) <= bounds.MAX_ZIP_ENTRIES
-        is_within_limits &= sum(entry.file_size for entry in entries) <= bounds.MAX_UNPACKED_BYTES
-        names = (found for found in map(_path_of, entries) if found.count("/") <= 1)
+        names = (found for found in map(_name, entries) if found.count("/") <= 1)
         folders = [found.removesuffix(MANIFEST) for found in names if found.rpartition("/")[2] == MANIFEST]
         if len(folders) > 1:
             raise UnreadableFile(f"{name} holds {len(folders)} exported manuals. Zip each one's folder by itself.")
-        # Past the limits, the ordinary zip reader gives the refusal.
-        return cls(path, name, folders[0]) if folders and is_within_limits else None
+        return cls(path, name, folders[0]) if folders else None
 
     def _files(self, subfolder: str, suffix: str, longest: int) -> Iterator[tuple[str, bytes]]:
         prefix = self.folder + subfolder
         with zipfile.ZipFile(self.path) as archive:
-            for entry in sorted(archive.infolist(), key=_path_of):
-                name = _path_of(entry).removeprefix(prefix)
-                is_inside = _path_of(entry).startswith(prefix) and name[:1] not in ("", ".") and "/" not in name
+            for entry in sorted(archive.infolist(), key=_name):
+                name = _name(entry).removeprefix(prefix)
+                is_inside = _name(entry).startswith(prefix) and name[:1] not in ("", ".") and "/" not in name
                 if not is_inside or not name.lower().endswith(suffix):
                     continue
                 if entry.file_size > longest:
@@ -66,7 +58,7 @@ class Pack:
                     with archive.open(entry) as packed:
                         data = packed.read(longest)
                 except _DAMAGE:
-                    raise UnreadableFile(f"{self.name}: {name} is damaged or encrypted.") from None
+                    raise UnreadableFile(f"{self.name}: {name} is damaged.") from None
                 yield name, data
 
     def _texts(self, suffix: str) -> Iterator[tuple[str, str]]:
@@ -103,7 +95,7 @@ class Pack:
 
     def _left_out(self) -> list[str]:
         with zipfile.ZipFile(self.path) as archive:
-            names = [_path_of(entry).removeprefix(self.folder) for entry in archive.infolist()]
+            names = [_name(entry).removeprefix(self.folder) for entry in archive.infolist()]
         nested = [name for name in names if "/" in name and name.lower().endswith(".md") and "/." not in f"/{name}"]
         return [f"Only pages beside {MANIFEST} are read. Left out: {', '.join(nested[:20])}."] if nested else []
 

@@ -47,8 +47,10 @@ def new_procedure(request: HttpRequest, manual_id: int) -> HttpResponse:
 @editors_only
 def edit(request: HttpRequest, procedure_id: int) -> HttpResponse:
     procedure = get_object_or_404(Procedure.objects.select_related("manual", "live"), pk=procedure_id)
+    user = signed_in(request)
+    own_draft = procedure.drafts.filter(editor=user)
     if request.method != "POST":
-        draft = procedure.drafts.filter(editor=signed_in(request)).first()
+        draft = own_draft.first()
         start = draft.based_on if draft else procedure.live
         fields = {
             "based_on": start.number if start else "",
@@ -64,19 +66,14 @@ def edit(request: HttpRequest, procedure_id: int) -> HttpResponse:
         return _show(request, procedure, request.POST.get("source", "").replace("\0", ""), fields, trouble=trouble)
     sent = form.cleaned_data
     based_on = procedure.revisions.filter(number=sent["based_on"]).first()
-    stamp = _stamp(request, procedure) if "overwrite" in request.POST else sent["stamp"]
+    stamp = own_draft.values_list("stamp", flat=True).first() if "overwrite" in request.POST else sent["stamp"]
     try:
-        user = signed_in(request)
         draft = save_draft(procedure, sent["source"], user, based_on=based_on, stamp=stamp, window=sent["window"])
     except Refused as refusal:
         return _show(request, procedure, sent["source"], fields, trouble=str(refusal), can_overwrite=True)
     if "publish" in request.POST:
         return redirect("publish", procedure.pk)
     return _show(request, procedure, sent["source"], fields, draft=draft)
-
-
-def _stamp(request: HttpRequest, procedure: Procedure) -> uuid.UUID | None:
-    return procedure.drafts.filter(editor=signed_in(request)).values_list("stamp", flat=True).first()
 
 
 def _show(

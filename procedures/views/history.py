@@ -16,6 +16,7 @@ from procedures.refusals import Refused
 from procedures.views.forms import form_page, posted
 from procedures.views.library import usual_vehicle
 from procedures.views.paging import page_of
+from procedures.views.refusing import showing_refusal
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -71,13 +72,11 @@ def revision(request: HttpRequest, revision_id: int) -> HttpResponse:
     procedure, user = revision.procedure, signed_in(request)
     form = ReasonForm(posted(request), initial={"seen_live": procedure.live.number if procedure.live else 0})
     if form.is_valid():
-        try:
+        with showing_refusal(request):
             restored = editing.revert(revision, user=user, **form.cleaned_data)
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-            return redirect("history", procedure.pk)
-        messages.success(request, f"That text is published again, as revision {restored.number}.")
-        return redirect(procedure)
+            messages.success(request, f"That text is published again, as revision {restored.number}.")
+            return redirect(procedure)
+        return redirect("history", procedure.pk)
     previous = procedure.revisions.filter(number=revision.number - 1).first()
     context = {
         "procedure": procedure,
@@ -98,10 +97,8 @@ def withdraw(request: HttpRequest, procedure_id: int) -> HttpResponse:
         raise Http404
     form = ReasonForm(posted(request), initial={"seen_live": procedure.live.number})
     if form.is_valid():
-        try:
+        with showing_refusal(request):
             editing.withdraw(procedure, user=signed_in(request), **form.cleaned_data)
-        except Refused as refusal:
-            messages.error(request, str(refusal))
         return redirect("history", procedure.pk)
     lead = "It leaves the library and search. Its history and past runs stay, and you can bring it back."
     back = procedure.get_absolute_url()

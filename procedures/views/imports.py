@@ -15,8 +15,8 @@ from procedures.importers import bounds
 from procedures.importing.accepting import request_publication
 from procedures.importing.receiving import cancel_import, receive_file
 from procedures.models import Candidate, Import, Manual, VehicleModel
-from procedures.refusals import Refused
 from procedures.views.paging import page_of
+from procedures.views.refusing import showing_refusal
 from procedures.views.review import review_order
 
 
@@ -80,10 +80,8 @@ def one_import(request: HttpRequest, import_id: int) -> HttpResponse:
 @editors_only
 def publish(request: HttpRequest, import_id: int) -> HttpResponse:
     job = get_object_or_404(Import, pk=import_id)
-    try:
+    with showing_refusal(request):
         request_publication(job, signed_in(request))
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect(job)
 
 
@@ -99,8 +97,6 @@ def publish_all(request: HttpRequest, batch: uuid.UUID) -> HttpResponse:
 @editors_only
 def cancel(request: HttpRequest, import_id: int) -> HttpResponse:
     job = get_object_or_404(Import, pk=import_id)
-    try:
+    with showing_refusal(request):
         cancel_import(job)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect(job)

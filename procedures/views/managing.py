@@ -2,8 +2,10 @@
 
 import tempfile
 from collections.abc import Callable
+from typing import TypeVar
 
 from django.contrib import messages
+from django.forms import ModelForm
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -19,45 +21,58 @@ from procedures.models import CodeNote, Manual, VehicleModel
 from procedures.refusals import Refused
 from procedures.vehicles import find_or_add_vehicle
 from procedures.views.forms import form_page, posted
+from procedures.views.refusing import showing_refusal
+
+Entry = TypeVar("Entry", VehicleModel, Manual)
 
 
 def removing(request: HttpRequest, remove: Callable[[], object], then: str) -> HttpResponse:
     """What a form's Remove button does."""
-    try:
+    with showing_refusal(request):
         remove()
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect(request.path)
-    messages.success(request, "Removed.")
-    return redirect(then)
+        messages.success(request, "Removed.")
+        return redirect(then)
+    return redirect(request.path)
+
+
+def _details_page(
+    request: HttpRequest,
+    form: ModelForm[Entry],
+    heading: str,
+    *,
+    remove: Callable[[Entry], None],
+    add: Callable[[Entry], Entry] | None = None,
+    lead: str = "",
+) -> HttpResponse:
+    """Add, correct or remove the form's vehicle or manual. `add` stands in for saving a new one."""
+    entry = form.instance
+    if entry.pk and "remove" in request.POST:
+        return removing(request, lambda: remove(entry), "library")
+    # Taken first, because checking the form writes what was typed into the entry.
+    back = entry.get_absolute_url() if entry.pk else "library"
+    if form.is_valid():
+        return redirect(add(entry) if add and not entry.pk else form.save())
+    return form_page(request, form, heading, back=back, lead=lead, can_remove=bool(entry.pk))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @editors_only
 def vehicle(request: HttpRequest, vehicle_id: int | None = None) -> HttpResponse:
     vehicle = VehicleModel() if vehicle_id is None else get_object_or_404(VehicleModel, pk=vehicle_id)
-    if vehicle.pk and "remove" in request.POST:
-        return removing(request, lambda: remove_vehicle(vehicle), "library")
-    heading, back = (f"Edit the {vehicle}", vehicle.get_absolute_url()) if vehicle.pk else ("Add a vehicle", "library")
+    heading = f"Edit the {vehicle}" if vehicle.pk else "Add a vehicle"
     form = VehicleForm(posted(request), instance=vehicle)
-    if form.is_valid():
-        return redirect(form.save() if vehicle.pk else find_or_add_vehicle(vehicle))
-    return form_page(request, form, heading, back=back, can_remove=bool(vehicle.pk))
+    return _details_page(request, form, heading, remove=remove_vehicle, add=find_or_add_vehicle)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @editors_only
 def manual(request: HttpRequest, manual_id: int | None = None) -> HttpResponse:
     manual = Manual() if manual_id is None else get_object_or_404(Manual, pk=manual_id)
-    if manual.pk and "remove" in request.POST:
-        return removing(request, lambda: remove_manual(manual), "library")
-    heading, back = (f"Edit {manual}", manual.get_absolute_url()) if manual.pk else ("Start a manual", "library")
+    heading = f"Edit {manual}" if manual.pk else "Start a manual"
     initial = {} if manual.pk else {"vehicles": VehicleModel.objects.filter(slug=request.GET.get("vehicle"))}
     form = ManualForm(posted(request), instance=manual, initial=initial)
-    if form.is_valid():
-        return redirect(form.save())
     lead = "For a model or year that is not listed, add the vehicle in the library first."
-    return form_page(request, form, heading, back=back, lead=lead, can_remove=bool(manual.pk))
+    return _details_page(request, form, heading, remove=remove_manual, lead=lead)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

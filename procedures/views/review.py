@@ -1,6 +1,5 @@
 """One imported procedure beside the page that it was read from."""
 
-from django.contrib import messages
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,8 +15,8 @@ from procedures.diffs import compare
 from procedures.importing.accepting import keep_edit, take_imported
 from procedures.models import Candidate, Import, SignOff
 from procedures.presenting import Presenter
-from procedures.refusals import Refused
 from procedures.views.library import usual_vehicle
+from procedures.views.refusing import showing_refusal
 
 
 def visible_candidate(request: HttpRequest, candidate_id: int) -> Candidate:
@@ -65,11 +64,9 @@ def candidate(request: HttpRequest, candidate_id: int) -> HttpResponse:
 def settle(request: HttpRequest, candidate_id: int) -> HttpResponse:
     candidate = get_object_or_404(Candidate, pk=candidate_id)
     over = request.POST.get("take_over_revision", "")[:9]
-    try:
+    with showing_refusal(request):
         if over.isdecimal():
             take_imported(candidate, signed_in(request), over_revision=int(over))
         else:
             keep_edit(candidate)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect(candidate)
