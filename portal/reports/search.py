@@ -2,38 +2,60 @@
 
 import re
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from portal.shop.finding import find_cars
-from portal.shop.models import WorkOrder
+from portal.shop.finding import MOST_WORDS, SHORTEST_SOUGHT, find_cars, find_orders, order_number_in
+from portal.shop.models import Car, WorkOrder
 from procedures.access import is_htmx
 from procedures.models import VehicleModel
+from procedures.prepared import Slot, prepared
 from procedures.search.misses import record_miss
 from procedures.search.results import LONGEST_QUERY, search
+from procedures.search.sql import rows
 
-_ORDER_NUMBER = re.compile(r"(?:(?:work )?order|ro|wo)? ?#? ?([1-9]\d{0,11})", re.I)
 MOST_RECORDS = 5
-SHORTEST_SOUGHT = 3
+AS_YOU_TYPE, ON_THE_PAGE, WHEN_ASKED_FOR_MORE = 8, 15, 100
+
+# Every place that `portal.shop.finding` looks in. MATERIALIZED keeps the planner to the indexes.
+_IS_IN_A_RECORD = """
+    WITH places AS MATERIALIZED (
+        SELECT FROM shop_car WHERE lookup LIKE (SELECT upper(%(word)s))
+        UNION ALL SELECT FROM shop_customer WHERE lookup LIKE (SELECT upper(%(word)s))
+        UNION ALL SELECT FROM procedures_vehiclemodel
+            WHERE translate(concat(year, make, model), ' ().+-', '') ILIKE (SELECT %(word)s)
+        UNION ALL SELECT FROM shop_workorder WHERE closed_at IS NULL AND upper(concern) LIKE (SELECT upper(%(word)s))
+    )
+    SELECT FROM places LIMIT 1
+"""
 
 
-def _orders(text: str) -> list[WorkOrder]:
-    orders = WorkOrder.objects.select_related("car__vehicle", "customer")
-    if number := _ORDER_NUMBER.fullmatch(text):
-        return list(orders.filter(pk=number[1]))
-    waiting = orders.filter(closed_at=None) if len(text) >= SHORTEST_SOUGHT else orders.none()
-    return list((waiting.filter(car__in=find_cars(text)) | waiting.filter(concern__icontains=text))[:MOST_RECORDS])
+def _cars_and_orders(text: str) -> tuple[list[Car], list[WorkOrder]]:
+    """Most searches are for the library. One cheap look for the longest word spares them two dear ones."""
+    longest = max(re.findall(r"[^\W_]+", " ".join(text.split()[:MOST_WORDS])), key=len, default="")
+    can_rule_out = len(longest) >= SHORTEST_SOUGHT and not order_number_in(text)
+    if can_rule_out and not rows(_IS_IN_A_RECORD, {"word": f"%{longest}%"}):
+        return [], []
+    cars = list(find_cars(text)[:MOST_RECORDS]) if len(text) >= SHORTEST_SOUGHT else []
+    return cars, list(find_orders(text)[:MOST_RECORDS])
+
+
+@prepared
+def _vehicle(slug: Slot) -> QuerySet[VehicleModel]:
+    return VehicleModel.objects.filter(slug=slug)
 
 
 @require_safe
 def results(request: HttpRequest) -> HttpResponse:
     text = " ".join(request.GET.get("q", "").split())[:LONGEST_QUERY]
-    vehicle = VehicleModel.objects.filter(slug=request.GET.get("vehicle")).first()
-    found = search(text, [vehicle] if vehicle else None, limit=8 if is_htmx(request) else 40)
-    cars = list(find_cars(text)[:MOST_RECORDS]) if len(text) >= SHORTEST_SOUGHT else []
-    orders = _orders(text)
+    vehicle = _vehicle.first(slug) if (slug := request.GET.get("vehicle")) else None
+    limit = AS_YOU_TYPE if is_htmx(request) else WHEN_ASKED_FOR_MORE if "more" in request.GET else ON_THE_PAGE
+    found = search(text, [vehicle] if vehicle else None, limit)
+    cars, orders = _cars_and_orders(text)
     if (found.is_partial or not found.results) and not cars and not orders:
         record_miss(text, vehicle)
     context = {"q": text, "vehicle": vehicle, "found": found, "cars": cars, "orders": orders, "is_search_page": True}
+    context |= {"is_full": len(found.results) == limit, "can_show_more": limit < WHEN_ASKED_FOR_MORE}
     return render(request, "reports/search.html#results" if is_htmx(request) else "reports/search.html", context)

@@ -16,25 +16,12 @@ Readings = Sequence[list[Wanted]]
 # Postgres lists every match before it returns the first, so a common word is tried in a few manuals before all.
 _SAMPLE_SHARES, _LARGEST_SAMPLE = (40, 8), 60
 
-# MATERIALIZED hides the LIMIT from the planner, which would otherwise read the table in the hope of early matches.
-# The manuals are a condition of their own, so that the index can skip from one's entries to the next one's.
-_MATCHES = """ARRAY(
-    WITH matches AS MATERIALIZED (SELECT id FROM procedures_searchentry WHERE vector @@ tier.words {})
-    SELECT id FROM matches WHERE id <> ALL(ids) LIMIT tier.most
-)"""
-_CANDIDATES = f"""
-    WITH RECURSIVE search(done, ids) AS (
-        SELECT 0::bigint, '{{}}'::bigint[]
-        UNION ALL
-        SELECT tier.place, ids || CASE WHEN tier.manuals IS NULL
-            THEN {_MATCHES.format("")} ELSE {_MATCHES.format("AND vector @@ tier.manuals")} END
-        FROM search JOIN unnest(%s::tsquery[], %s::tsquery[], %s::int[])
-            WITH ORDINALITY AS tier(words, manuals, most, place) ON tier.place = done + 1
-        WHERE cardinality(ids) < %s
-    )
+# The migration `search_in_tiers` defines the function. It takes each tier's first matches, unless it has enough.
+_CANDIDATES = """
     SELECT id, procedure_id, manual_id, kind, step, title, passes::text, tool_id,
         left(heading_terms, 8000), context_terms, left(text_terms, 8000)
-    FROM procedures_searchentry WHERE id = ANY((SELECT ids FROM search ORDER BY done DESC LIMIT 1)::bigint[])
+    FROM procedures_searchentry
+    WHERE id = ANY((SELECT search_in_tiers(%s::tsquery[], %s::tsquery[], %s::int[], %s::int[]))::bigint[])
 """
 
 
@@ -77,7 +64,11 @@ def _either(wanted: Wanted, *places: Place) -> str:
 
 
 def _every(readings: Readings, *places: Place) -> str:
-    return any_of(all_of(_either(one, *places) for one in way) for way in readings)
+    """What all readings share is asked for once, because Postgres opens a key's list for each mention of it."""
+    ways = [[_either(one, *places) for one in way] for way in readings]
+    shared = [word for word in ways[0] if all(word in way for way in ways)]
+    rests = [[word for word in way if word not in shared] for way in ways]
+    return all_of([*shared, any_of(map(all_of, rests))] if all(rests) else shared)
 
 
 def _tiers(readings: Readings, limit: int, pages_only: bool) -> Iterator[_Tier]:
@@ -91,7 +82,6 @@ def _tiers(readings: Readings, limit: int, pages_only: bool) -> Iterator[_Tier]:
         return any_of(keys(Place.LENGTH, range(1, words + 1)))
 
     page, page_heading = _every(readings, Place.PAGE_ANYWHERE), _every(readings, Place.PAGE_HEADING)
-    part = _every(readings, Place.PART_OWN, Place.PART_CONTEXT) if length > 1 else some(Place.PART_OWN)
     figure_heading = _every(readings, Place.FIGURE_HEADING)
     # Figures go first, but take only half of the room: pages must not crowd out the torque or tool that was asked for.
     if not pages_only:
@@ -104,19 +94,29 @@ def _tiers(readings: Readings, limit: int, pages_only: bool) -> Iterator[_Tier]:
         yield _Tier(_every(readings, Place.STEP_HEADING), limit, is_broad=True)
     if length > 1:
         if not pages_only:
-            yield _Tier(f"{part}&{some(Place.FIGURE_HEADING)}", limit // 2, is_broad=True)
+            figure = _every(readings, Place.FIGURE_HEADING, Place.PART_CONTEXT)
+            yield _Tier(f"{figure}&{some(Place.FIGURE_HEADING)}", limit // 2, is_broad=True)
         yield _Tier(f"{page}&{some(Place.PAGE_HEADING)}", limit, is_broad=True)
-        if not pages_only:
-            yield _Tier(f"{part}&{some(Place.STEP_HEADING)}", limit, is_broad=True)
     yield _Tier(page, limit, is_broad=True)
     if not pages_only:
-        yield _Tier(f"{part}&{some(Place.PART_OWN)}" if length > 1 else part, limit, is_broad=True)
+        # Its page's title may supply some of the words, but not all: that would list every step of the page.
+        in_context = f"&{_every(readings, Place.PART_OWN, Place.PART_CONTEXT)}" if length > 1 else ""
+        yield _Tier(some(Place.PART_OWN) + in_context, 2 * limit, is_broad=True)
 
 
 def _fetch(tiers: list[_Tier], scope: Scope, enough: int) -> list[Candidate]:
     if not scope.manuals:
         return []
     whole = None if scope.is_everything else any_of(keys(Place.MANUAL, scope.manuals))
-    asked = [(tier.words, whole, tier.most) for tier in tiers]
-    found = rows(_CANDIDATES, [*map(list, zip(*asked, strict=True)), enough])
+    sizes = [min(len(scope.manuals) // share, _LARGEST_SAMPLE) for share in _SAMPLE_SHARES]
+    samples = [any_of(keys(Place.MANUAL, scope.manuals[:size])) for size in sizes] if all(sizes) else []
+    asked: list[tuple[str, str | None, int, int]] = []
+    for tier in tiers:
+        if tier.is_broad and samples:
+            # Beyond the samples it is slow, so it is asked only if the results would otherwise run short.
+            asked += [(tier.words, samples[0], tier.most, enough)]
+            asked += [(tier.words, manuals, tier.most, enough // 2) for manuals in (*samples[1:], whole)]
+        else:
+            asked.append((tier.words, whole, tier.most, enough))
+    found = rows(_CANDIDATES, [list(column) for column in zip(*asked, strict=True)])
     return [entry for entry in map(Candidate._make, found) if entry.manual_id in scope.vehicles_of]

@@ -17,12 +17,14 @@ _FILLERS |= {"spec", "specs", "setting", "settings"}
 # For each word: whether the library has it, and its commonest completions. The last word may be half typed, even if
 # it is a word. The odd operators compare bytes, which is how an index finds a prefix that is not a constant.
 _LOOK_UP = """
-    SELECT known.text IS NOT NULL, CASE WHEN may_grow AND (known.text IS NULL OR is_open) THEN ARRAY(
+    SELECT is_known, CASE WHEN may_grow AND (is_open OR NOT is_known) THEN ARRAY(
         SELECT text FROM procedures_word WHERE text ~>=~ typed AND text ~<~ (typed || chr(1114111))
         ORDER BY uses DESC, text LIMIT 12
     ) END
-    FROM unnest(%s::text[], %s::bool[], %s::bool[]) WITH ORDINALITY AS asked(typed, may_grow, is_open, place)
-    LEFT JOIN procedures_word AS known ON known.text = typed ORDER BY place
+    FROM unnest((SELECT %s::text[]), (SELECT %s::bool[]), (SELECT %s::bool[]))
+        WITH ORDINALITY AS asked(typed, may_grow, is_open, place),
+        LATERAL (SELECT count(*) > 0 AS is_known FROM procedures_word WHERE text = typed) AS known
+    ORDER BY place
 """
 _NEAR_SPELLINGS = """
     SELECT text, uses FROM procedures_word WHERE text %% %(word)s OR text = ANY(%(swaps)s)

@@ -12,8 +12,7 @@ from procedures.search.terms import all_spellings, words
 _VEHICLES = """
     SELECT id, make, model, year, slug,
         ARRAY(SELECT manual_id FROM procedures_manual_vehicles WHERE vehiclemodel_id = vehicle.id)
-    FROM procedures_vehiclemodel AS vehicle WHERE %(ids)s::bigint[] IS NULL OR id = ANY(%(ids)s)
-    ORDER BY make, model, year
+    FROM procedures_vehiclemodel AS vehicle {} ORDER BY make, model, year
 """
 
 
@@ -52,7 +51,12 @@ class Scope:
 
 def scope_of(vehicles: Sequence[VehicleModel] | None) -> Scope:
     """None is every vehicle."""
-    found = rows(_VEHICLES, {"ids": None if vehicles is None else [vehicle.pk for vehicle in vehicles]})
+    if vehicles is None:
+        found = rows(_VEHICLES.format(""))
+    else:
+        found = rows(
+            _VEHICLES.format("JOIN unnest((SELECT %s::bigint[])) AS id USING (id)"), [[one.pk for one in vehicles]]
+        )
     return Scope({VehicleModel(*fields): manuals for *fields, manuals in found}, is_everything=vehicles is None)
 
 

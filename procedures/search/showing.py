@@ -2,12 +2,14 @@
 
 import json
 from collections import defaultdict
-from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from typing import NamedTuple
+
+from django.db.models import F, QuerySet
 
 from procedures.caveats import caveat, with_standing
 from procedures.links import procedure_url
-from procedures.models import Manual, Procedure, SearchEntry, Tool
+from procedures.models import SearchEntry, Tool
+from procedures.prepared import AnyOf, Slot, prepared
 from procedures.search.candidates import Candidate
 from procedures.search.query import Wanted
 from procedures.search.scope import Scope
@@ -15,20 +17,18 @@ from procedures.search.sql import rows
 
 SNIPPET_LENGTH = 180
 _FIGURES = {SearchEntry.Kind.TORQUE.value, SearchEntry.Kind.CAPACITY.value, SearchEntry.Kind.FLUID.value}
-_STANDING = ("is_checked", "is_flagged", "is_doubted")
 
 _DETAILS = """
     SELECT entry.id, left(split_part(entry.text, E'\\n', line + 1), 400), page.title, page.kind,
         tool.key, tool.number, tool.name
-    FROM unnest(%s::bigint[], %s::int[]) AS shown(id, line)
+    FROM unnest((SELECT %s::bigint[]), (SELECT %s::int[])) AS shown(id, line)
     JOIN procedures_searchentry AS entry USING (id)
     JOIN procedures_procedure AS page ON page.id = entry.procedure_id
     LEFT JOIN procedures_tool AS tool ON tool.id = entry.tool_id
 """
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     """`within` names the job that a step or spec belongs to."""
 
     kind: str
@@ -37,15 +37,28 @@ class Result:
     snippet: str = ""
     within: str = ""
     vehicles: str = ""
-    passes: list[str] = field(default_factory=list)
+    passes: tuple[str, ...] = ()
     # What to know before trusting a figure that is read straight from the result.
     caveat: str = ""
+
+    @property
+    def is_a_quantity(self) -> bool:
+        return self.kind in ("capacity", "fluid")
+
+    @property
+    def footnote(self) -> str:
+        return " · ".join(filter(None, [self.within, self.caveat]))
+
+    @property
+    def footnote_with_vehicles(self) -> str:
+        return " · ".join(filter(None, [self.within, self.vehicles, self.caveat]))
 
 
 def results_for(entries: list[Candidate], wanted: list[Wanted], scope: Scope) -> list[Result]:
     if not entries:
         return []
-    caveats = _caveats([entry.pk for entry in entries if entry.kind in _FIGURES])
+    figures = [entry.pk for entry in entries if entry.kind in _FIGURES]
+    caveats = {figure.pk: caveat(figure) for figure in _with_standing(figures)} if figures else {}
     lines = [_best_line(entry.text_terms, wanted) for entry in entries]
     details = {pk: rest for pk, *rest in rows(_DETAILS, [[entry.pk for entry in entries], lines])}
     results = []
@@ -63,7 +76,7 @@ def results_for(entries: list[Candidate], wanted: list[Wanted], scope: Scope) ->
             snippet=_shortened(sentence),
             within="" if is_page else page_title,
             vehicles=", ".join(map(str, vehicles)),
-            passes=json.loads(entry.passes_json),
+            passes=tuple(json.loads(entry.passes_json)),
             caveat=caveats.get(entry.pk, ""),
         )
         results.append(result)
@@ -90,23 +103,7 @@ def _best_line(text_terms: str, wanted: list[Wanted]) -> int:
     return max(sorted(held), key=held.__getitem__, default=1)
 
 
-def _caveats(figures: list[int]) -> dict[int, str]:
-    if not figures:
-        return {}
-    statement, parameters = _standing_query()
-    found = rows(f"SELECT * FROM ({statement}) AS standing WHERE pk = ANY(%s)", [*parameters, figures])
-    return {pk: _caveat(*standing) for pk, *standing in found}
-
-
-@cache
-def _standing_query() -> tuple[str, tuple[object, ...]]:
-    """The sheets' own queryset, made into SQL once."""
-    columns = ("pk", "procedure__manual__applies_to", "procedure__manual__is_sample", *_STANDING)
-    return with_standing(SearchEntry.objects.all()).values_list(*columns).query.sql_with_params()
-
-
-@lru_cache(maxsize=1000)
-def _caveat(applies_to: str, is_sample: bool, *standing: bool) -> str:
-    entry = SearchEntry(procedure=Procedure(manual=Manual(applies_to=applies_to, is_sample=is_sample)))
-    vars(entry).update(zip(_STANDING, standing, strict=True))
-    return caveat(entry)
+@prepared
+def _with_standing(ids: Slot) -> QuerySet[SearchEntry]:
+    figures = with_standing(SearchEntry.objects.filter(AnyOf(F("pk"), ids))).select_related("procedure__manual")
+    return figures.only("procedure__manual__applies_to", "procedure__manual__is_sample")

@@ -1,12 +1,20 @@
-"""Search runs at every keystroke, and building a queryset costs more than answering one, so its queries are SQL."""
+"""Search runs at every keystroke. Building and planning a queryset costs more than answering it, so it uses SQL.
+
+A value that is passed as `(SELECT %s)` is hidden from the planner, which then keeps one plan for all.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.db import connection
+import psycopg
+from django.db import DEFAULT_DB_ALIAS, connections
 
 
 def rows(statement: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
+    connection: Any = connections[DEFAULT_DB_ALIAS]
+    connection.ensure_connection()
+    # Django's own cursor writes the values into the SQL, so Postgres could not keep its plan.
+    with connection._prepare_cursor(psycopg.Cursor(connection.connection)) as cursor:
         cursor.execute(statement, parameters)
-        return cursor.fetchall()
+        found: list[tuple[Any, ...]] = cursor.fetchall()
+    return found

@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from portal.shop.models import Customer
 from procedures.editing import withdraw
 from procedures.models import MissedSearch, Tool
 from procedures.remarks import add_remark
@@ -26,6 +27,13 @@ def test_an_open_order_is_found_by_plate_customer_or_concern(technician, typed):
     order = build.order(customer="Pat Jones", concern="A clunk on turning", plate="ABC 123")
     assert order.get_absolute_url() in shown(technician, typed)
     assert misses() == []
+
+
+@pytest.mark.parametrize("typed", ["pat@example.org", "(555) 010-2030", "5550102030", "runner", "ab c12", "o'neil"])
+def test_a_car_is_found_by_all_that_the_counter_finds_it_by(technician, typed):
+    order = build.order(customer="Pat O'Neil", plate="ABC 123")
+    Customer.objects.update(email="pat@example.org", phone="555 010 2030")
+    assert order.car.get_absolute_url() in shown(technician, typed)
 
 
 def test_a_car_is_found_by_part_of_its_vin_and_an_order_by_its_number(technician):
