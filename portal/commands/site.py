@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import django
+import psycopg
 from django.conf import settings
-from django.db import connection, connections
+from django.db import Error, connection, connections
 
 from portal import database
+from portal.commands import CommandFailed
 from portal.commands.sharing import check_sharing
+from portal.outages import outage_behind
 from portal.upkeep.policy import read_policy
 
 
@@ -21,6 +24,10 @@ def connected() -> Iterator[None]:
         django.setup()
         try:
             yield
+        except (Error, psycopg.Error) as error:
+            if outage := outage_behind(error):
+                raise CommandFailed(f"{outage.heading}, so the command could not finish.") from error
+            raise
         finally:
             release_connections()
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from django.conf import settings
 from django.utils import timezone
 
+from portal.outages import outage_behind
 from portal.upkeep import archive, tables, uploads
 from portal.upkeep.archive import Manifest
 from portal.upkeep.models import BackupAttempt
@@ -34,6 +35,8 @@ def key_digest() -> str:
 
 
 def cause_of(error: Exception) -> str:
+    if not isinstance(error, OSError) and (outage := outage_behind(error)):
+        return outage.heading
     return str(getattr(error, "strerror", None) or error).strip().rstrip(".")
 
 

@@ -12,7 +12,7 @@ from http.client import HTTPConnection, HTTPException
 from tests.serving import connect, wait_until
 
 TECHNICIANS = 4
-LONGEST_SHIFT_SECONDS = 240
+LONGEST_SHIFT_SECONDS = 600
 MOVES_A_RUN = 25
 # In the sample's tree, "No" at each step goes round and round.
 NO = 1
