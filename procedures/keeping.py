@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache, wraps
 from typing import Generic, TypeVar
 
+from django.db.models import Model
 from django.urls import reverse
 
 from procedures.core.document import Document
@@ -55,6 +56,11 @@ def once_a_document(derive: Callable[[Document], Value]) -> Callable[[Document],
         return held[name]
 
     return kept
+
+
+def stamp_of(*rows: Model | None) -> Hashable:
+    """Every value of these rows, as the request read them."""
+    return tuple(row and tuple(getattr(row, field.attname) for field in row._meta.fields) for row in rows)
 
 
 @lru_cache(maxsize=10_000)

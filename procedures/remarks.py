@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from procedures.access import EDIT_LIBRARY, User
@@ -22,6 +22,11 @@ def close_remark(remark: Remark, user: User) -> None:
     if remark.author != user and not user.has_perm(EDIT_LIBRARY):
         raise Refused("not-yours", "Only its author or an admin can remove this.")
     Remark.objects.filter(pk=remark.pk, closed_at=None).update(closed_by=user, closed_at=timezone.now())
+
+
+def is_remarked() -> Exists:
+    """For annotating revisions, which spares most pages the query for their remarks."""
+    return Exists(Remark.objects.filter(procedure=OuterRef("procedure"), closed_at=None))
 
 
 @prepared

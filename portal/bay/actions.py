@@ -34,6 +34,7 @@ def runnable(vehicle: VehicleModel | None, procedure_id: int) -> Revision:
 
 def revision_to_enter(run: Run, procedure_id: int) -> Revision:
     """A job that was taken apart on one revision is put together on the same, under a banner if there is a newer."""
+    run = load_run(run.pk)
     newest = runnable(run.vehicle, procedure_id)
     return next((used for used in read_log(run).revisions.values() if used.procedure_id == procedure_id), newest)
 
@@ -70,8 +71,8 @@ def _lock_order(order_id: Slot) -> QuerySet[WorkOrder]:
 
 
 def _locked_log(run: Run) -> RunLog:
-    if order_id := _lock_run(run.pk)[0].order_id:
-        _lock_order(order_id)
+    if (locked := _lock_run.first(run.pk)) and locked.order_id:
+        _lock_order(locked.order_id)
     # Read only now: a query that waits for a lock still joins what was there before it waited.
     return read_log(load_run(run.pk))
 

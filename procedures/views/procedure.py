@@ -4,39 +4,38 @@ import uuid
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import F, QuerySet
+from django.db.models import F, FilteredRelation, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from procedures.access import editors_only, signed_in
 from procedures.core.flowchart import flowchart
 from procedures.forms.editing import RemarkForm
+from procedures.keeping import stamp_of
 from procedures.links import procedure_url, used_by
 from procedures.models import Procedure, Remark, Revision, VehicleModel
 from procedures.prepared import Slot, prepared
 from procedures.presenting import Presenter, has_rules
 from procedures.publishing import mark_checked
 from procedures.refusals import Refused
-from procedures.remarks import add_remark, close_remark, remarks_by_step
+from procedures.remarks import add_remark, close_remark, is_remarked, remarks_by_step
 from procedures.views.forms import form_page, own_page, posted, redirect_back
 from procedures.views.library import usual_vehicle
 
 
 @prepared
-def _vehicle(slug: Slot) -> QuerySet[VehicleModel]:
-    return VehicleModel.objects.filter(slug=slug).order_by()
-
-
-@prepared
-def _live(procedure_id: Slot, vehicle_id: Slot) -> QuerySet[Revision]:
-    revisions = Revision.objects.select_related("procedure__manual", "sign_off__checked_by").defer("source", "compiled")
-    return revisions.filter(procedure=procedure_id, procedure__live=F("pk"), procedure__manual__vehicles=vehicle_id)
+def _live(vehicle_slug: Slot, procedure_id: Slot) -> QuerySet[Revision]:
+    revisions = Revision.objects.filter(procedure=procedure_id, procedure__live=F("pk"))
+    revisions = revisions.annotate(vehicle=FilteredRelation("procedure__manual__vehicles"), is_remarked=is_remarked())
+    revisions = revisions.filter(vehicle__slug=vehicle_slug).defer("source", "compiled", "stored_findings")
+    return revisions.select_related("procedure__manual", "sign_off__checked_by", "vehicle")
 
 
 def live_revision(vehicle_slug: str, procedure_id: int) -> tuple[VehicleModel, Revision]:
-    if (vehicle := _vehicle.first(vehicle_slug)) and (revision := _live.first(procedure_id, vehicle.pk)):
-        return vehicle, revision
+    if revision := _live.first(vehicle_slug, procedure_id):
+        return vars(revision)["vehicle"], revision
     raise Http404
 
 
@@ -57,12 +56,15 @@ def procedure(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> Htt
     context = page_context(request, vehicle, revision)
     if revision.procedure.is_withdrawn:
         return render(request, "procedures/withdrawn.html", context, status=410)
-    remarks, presenter = remarks_by_step(revision), context["presenter"]
+    remarks = remarks_by_step(revision) if vars(revision)["is_remarked"] else {}
+    sign_off = getattr(revision, "sign_off", None)
     context |= {
         "remarks": remarks,
-        # A remark's buttons depend on who is reading, so steps that carry one are drawn afresh.
-        "stamp": None if set(remarks) - {""} else (revision.stamp, presenter.stamp),
         "used_by": used_by(revision.procedure, vehicle),
+        "heading_stamp": stamp_of(vehicle, revision.procedure, revision.procedure.manual, sign_off),
+        "checker": (sign_off.checked_by.name, timezone.get_current_timezone()) if sign_off else "",
+        # A remark's buttons depend on who is reading, so steps that carry one are drawn afresh.
+        "steps_stamp": None if set(remarks) - {""} else context["presenter"].stamp,
         "has_rules": has_rules(revision.document),
         "show_chart": "chart" in request.GET,
         "chart": flowchart(revision.document) if "chart" in request.GET else None,

@@ -30,15 +30,17 @@ ENTRIES_SHOWN = 10
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def run(request: HttpRequest, run_id: int) -> HttpResponse:
-    run = load_run(run_id)
     if request.method != "POST":
+        run = load_run(run_id)
         if run.order:
             take_in_hand(request, run.order)
         return _show(request, read_log(run))
     if not request.user.has_perm("runs.write"):
         raise PermissionDenied
     if "check" in request.POST:
-        return _show(request, read_log(run), judging=True)
+        return _show(request, read_log(load_run(run_id)), judging=True)
+    # Only its id is needed: a move reads its run under the lock.
+    run = Run(pk=run_id)
     return _attempt(request, run, lambda: _move(request, run))
 
 
