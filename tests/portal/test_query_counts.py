@@ -1,0 +1,78 @@
+"""A longer list costs no more queries."""
+
+import uuid
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from portal.accounts.tokens import issue_token
+from portal.bay.actions import record_move, start_run
+from portal.bay.jottings import jot
+from procedures.core import moves
+from procedures.links import procedure_url
+from procedures.publishing import mark_checked
+from procedures.remarks import add_remark
+from tests import build
+
+JOB = """
+    Capacity: Coolant, 6 L
+    ## Step 1. Fit it
+    See [[Hub]].
+    Tool: J-{number}, Puller
+    Torque: "Bolt {number}", 22 Nm
+"""
+HUB = "## Step 1. Look\n" + " ".join(f"[[Job {number}]]" for number in range(5))
+LIBRARY_PAGES = ["", "torques/", "fluids/", "codes/", "manuals/{manual}/", "procedures/{hub}/"]
+API_LISTS = ["vehicles", "procedures", "torques", "tools", "codes", "runs"]
+
+
+def queries(client, path, **options):
+    """Once the process has seen the page, which it need do only once."""
+    client.get(path, **options)
+    with CaptureQueriesContext(connection) as captured:
+        assert client.get(path, **options).status_code == 200
+    return len(captured)
+
+
+def add_job(number, hub):
+    user = build.user("technician", f"writer{number}")
+    build.procedure(into=build.manual(f"{2000 + number} Zed Other"))
+    job = build.procedure(f"Job {number}", JOB.format(number=number), build.manual(title=f"Book {number}"))
+    build.procedure(f"Tree {number}", codes=f"P048{number}")
+    mark_checked(job.live, user)
+    add_remark(hub.live, "1", "note", "Mind the clip", key=uuid.uuid4(), user=user)
+    start_run(build.order(), job.pk, key=uuid.uuid4(), user=user)
+
+
+def test_the_librarys_pages_and_api_ask_no_more_as_it_grows(technician):
+    hub, token = build.procedure("Hub", HUB), {"Authorization": f"Bearer {issue_token(technician.user, 'Test')}"}
+    vehicle = build.vehicle().get_absolute_url()
+    paths = ["/library/", *(vehicle + page.format(manual=hub.manual_id, hub=hub.pk) for page in LIBRARY_PAGES)]
+    paths += [f"/api/v1/{name}" for name in API_LISTS]
+    add_job(0, hub)
+    few = {path: queries(technician, path, headers=token) for path in paths}
+    for number in range(1, 5):
+        add_job(number, hub)
+    assert {path: queries(technician, path, headers=token) for path in paths} == few
+
+
+def test_reading_a_procedure_with_an_order_in_hand_takes_six_queries(technician):
+    page = procedure_url(build.vehicle(), build.procedure("Hub", HUB).pk)
+    technician.get(build.order().get_absolute_url())
+    assert queries(technician, page) == 6
+
+
+@pytest.mark.parametrize("path", ["/runs/{}/", "/api/v1/runs/{}"])
+def test_a_run_asks_no_more_as_its_log_grows(technician, path):
+    tree, token = build.procedure(), {"Authorization": f"Bearer {issue_token(technician.user, 'Test')}"}
+    run, counts, position = start_run(build.order(), tree.pk, key=uuid.uuid4(), user=technician.user), [], 0
+    for number in range(4):
+        user, job = build.user("technician", f"helper{number}"), build.procedure(f"Job {number}", "## Step 1. Do").live
+        for move in (moves.Enter(job.document, job.pk), moves.Answer(0), moves.Answer(1), moves.Answer(1)):
+            record_move(run, move, key=uuid.uuid4(), position=position, user=user)
+            position += 1
+        for text in range(number + 1):
+            jot(run, "note", visit=position, key=uuid.uuid4(), user=user, text=str(text))
+        counts.append(queries(technician, path.format(run.pk), headers=token))
+    assert counts == [counts[0]] * 4

@@ -1,0 +1,99 @@
+"""What a process keeps never outlives a change, whichever server made it."""
+
+import uuid
+
+import pytest
+
+from portal.accounts.models import User
+from procedures.editing import withdraw
+from procedures.figures import add_figure
+from procedures.links import procedure_url
+from procedures.models import Manual, Procedure, VehicleModel
+from procedures.publishing import Publication, mark_checked, publish
+from procedures.remarks import add_remark, close_remark
+from tests import build
+from tests.procedures.importers.making import png
+
+JOB = """
+    ## Step 1. Fit the pump
+    Fill with 2 L. See [[Bleeding]].
+
+    ![The pump](pump.png)
+
+    Torque: Pump bolt, 22 Nm
+"""
+
+
+@pytest.fixture
+def job(db):
+    return build.procedure("Pump", JOB)
+
+
+@pytest.fixture
+def read(job, technician):
+    """The page has been drawn, and so kept, before each test changes anything."""
+
+    def read(client=technician, vehicle=None):
+        return client.get(procedure_url(vehicle or job.manual.vehicles.first(), job.pk)).text
+
+    assert "22 N" in read()
+    return read
+
+
+def test_a_new_torque_shows_at_once(job, read):
+    publish([Publication(job, build.source("Pump", JOB.replace("22", "31")))], reason="Corrected", author=None)
+    assert "31 N" in read()
+    assert "22 N" not in read()
+
+
+def test_a_link_follows_its_target_into_and_out_of_the_library(read):
+    assert "not in the library" in read()
+    target = build.procedure("Bleeding")
+    assert f'href="{procedure_url(build.vehicle(), target.pk)}">Bleeding' in read()
+    withdraw(target, "Wrong", build.user("admin"), seen_live=1)
+    assert "not in the library" in read()
+
+
+def test_a_page_that_starts_or_stops_using_this_one_is_listed_or_not(read):
+    user = build.procedure("Overheating", "See [[Pump]].")
+    assert "Overheating" in read()
+    Procedure.objects.filter(pk=user.pk).update(title="Runs hot")
+    assert "Runs hot" in read()
+    withdraw(user, "Wrong", build.user("admin"), seen_live=1)
+    assert "Runs hot" not in read()
+
+
+@pytest.mark.parametrize("step", ["", "1"])
+def test_a_remark_comes_and_goes_and_only_its_author_is_offered_its_button(job, read, manager, step):
+    remark = add_remark(job.live, step, "flag", "Too tight", key=uuid.uuid4(), user=manager.user)
+    assert [("Too tight" in page, "Resolve" in page) for page in (read(manager), read())] == [(1, 1), (1, 0)]
+    close_remark(remark, manager.user)
+    assert "Too tight" not in read()
+
+
+def test_a_check_mark_and_its_signers_name_show_at_once(job, read):
+    mark_checked(job.live, build.user("admin"))
+    assert "Checked by Test admin" in read()
+    User.objects.filter(username="admin").update(name="Renamed")
+    assert "Checked by Renamed" in read()
+
+
+def test_a_corrected_vehicle_or_manual_shows_at_once(read):
+    Manual.objects.update(applies_to="diesel")
+    assert "Only diesel" in read()
+    VehicleModel.objects.update(model="Sprinter")
+    assert "Sprinter 2010" in read()
+
+
+def test_a_picture_that_is_added_later_appears(job, read, uploads):
+    assert "Figure missing" in read()
+    add_figure(job.manual, "pump.png", png())
+    assert "Figure missing" not in read()
+
+
+def test_readers_share_neither_units_nor_menus_nor_vehicles(job, read, admin):
+    User.objects.filter(pk=admin.user.pk).update(units="us")
+    assert [("foot-pounds" in page, "People" in page) for page in (read(admin), read())] == [(1, 1), (0, 0)]
+    other = build.vehicle("2011 Acme Walker")
+    job.manual.vehicles.add(other)
+    assert "acme-runner" not in read(vehicle=other)
