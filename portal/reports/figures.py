@@ -91,7 +91,8 @@ class Figures:
         starts, counts = list(DIAGNOSIS_TIMES), Counter[int]()
         for minutes, orders in self.minutes.items():
             counts[starts[bisect_right(starts, minutes) - 1]] += orders
-        return {name: Figure(counts[least], f"{self.url}&took={least}") for least, name in DIAGNOSIS_TIMES.items()}
+        top = max(counts.values(), default=0)
+        return {name: Figure(counts[least], f"{self.url}&took={least}", top) for least, name in DIAGNOSIS_TIMES.items()}
 
 
 @dataclass(frozen=True)

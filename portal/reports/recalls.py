@@ -9,9 +9,9 @@ from django.db.models import Exists, F, Func, OuterRef, Q, QuerySet, TextField, 
 from portal.bay.models import Run, RunEvent
 from portal.shop.finding import MOST_WORDS
 from portal.shop.models import Line, Status, WorkOrder
-from procedures.core.document import Torque, slug
+from procedures.core.document import Call, Torque, slug
 from procedures.core.plain import block_text
-from procedures.models import Procedure, Revision
+from procedures.models import Manual, Procedure, Revision
 
 MOST_REVISIONS = 200
 
@@ -36,11 +36,11 @@ class UsedTorque:
         return sorted({revision.number for revision, _ in self.places})
 
 
-def used_revisions() -> QuerySet[Revision]:
-    """Those that a run began on or went into, whether or not they are still live."""
-    started, entered = Run.objects.filter(revision=OuterRef("pk")), RunEvent.objects.filter(entered=OuterRef("pk"))
-    revisions = Revision.objects.filter(Exists(started) | Exists(entered)).select_related("procedure__manual")
-    return revisions.order_by("procedure__title", "procedure", "-number")
+def traceable_revisions() -> QuerySet[Revision]:
+    """Old and live, of the trees and jobs for any vehicle that has had a run."""
+    manuals = Manual.objects.filter(Exists(Run.objects.filter(vehicle__manuals=OuterRef("pk"))))
+    revisions = Revision.objects.filter(procedure__manual__in=manuals).exclude(procedure__kind=Procedure.Kind.PAGE)
+    return revisions.select_related("procedure__manual").order_by("procedure__title", "procedure", "-number")
 
 
 def torques_in(revisions: Collection[Revision]) -> list[UsedTorque]:
@@ -54,10 +54,11 @@ def torques_in(revisions: Collection[Revision]) -> list[UsedTorque]:
     return list(found.values())
 
 
-def search_used(text: str) -> tuple[list[Revision], list[UsedTorque], bool]:
+def search_revisions(text: str) -> tuple[list[Revision], list[UsedTorque], bool]:
     """The revisions with these words in their title, the torques with them, and whether there may be more."""
-    words = slug(re.sub(r"(?i)(?<![a-z])nm\b", " n m", text)).split("-")[:MOST_WORDS]
-    holding = used_revisions().filter(
+    # "30Nm" must find "30 N·m".
+    words = re.findall(r"\d+|n(?=m\b)|[^\W\d_]+", text.casefold())[:MOST_WORDS]
+    holding = traceable_revisions().filter(
         *(Q(source__icontains=word) | Q(procedure__title__icontains=word) for word in words)
     )
     revisions = list(holding[: MOST_REVISIONS + 1])
@@ -70,28 +71,43 @@ def search_used(text: str) -> tuple[list[Revision], list[UsedTorque], bool]:
     return titled, torques, len(revisions) > MOST_REVISIONS
 
 
-def runs_under(revisions: Collection[Revision]) -> QuerySet[Run]:
+def runs_under(revision: Revision) -> QuerySet[Run]:
     """Even where going into it was undone: by then the technician had seen it."""
-    started = Run.objects.filter(revision__in=revisions).order_by().values("pk")
-    return Run.objects.filter(
-        pk__in=started.union(RunEvent.objects.filter(entered__in=revisions).order_by().values("run"))
-    )
+    started = Run.objects.filter(revision=revision).order_by().values("pk")
+    entered, passed = RunEvent.objects.filter(entered=revision), _calls_passed(revision)
+    return Run.objects.filter(pk__in=started.union(*(events.order_by().values("run") for events in (entered, passed))))
+
+
+def _calls_passed(revision: Revision) -> QuerySet[RunEvent]:
+    """Moves at a step that calls this job, while this revision was its latest, in runs that did not go into it."""
+    job, at_a_call = revision.procedure, Q(pk__in=[])
+    vehicles = job.manual.vehicles.all()
+    callers = Revision.objects.filter(procedure__manual__vehicles__in=vehicles, source__contains="[[")
+    used = callers.filter(Exists(RunEvent.objects.filter(revision=OuterRef("pk"))))
+    names = {job.title_key, job.short_key, slug(revision.document.title)}
+    for caller in used.distinct("pk").defer("source"):
+        for placed, block in caller.document.blocks():
+            if placed and isinstance(block, Call) and slug(block.link.title) in names:
+                at_a_call |= Q(revision=caller, step=placed.key)
+    events = RunEvent.objects.filter(at_a_call, run__vehicle__in=vehicles, at__gte=revision.published_at)
+    if successor := job.revisions.filter(number__gt=revision.number).order_by("number").first():
+        events = events.filter(at__lt=successor.published_at)
+    return events.filter(~Exists(RunEvent.objects.filter(run=OuterRef("run"), entered__procedure=job)))
 
 
 def runs_with_torque(used: UsedTorque) -> QuerySet[Run]:
     """Signed off or not. Only a run that took another way round the torque's step is left out."""
     reached = Q(pk__in=[])
     for revision, step in used.places:
+        under = Q(pk__in=runs_under(revision))
         # In a job, a step that was never answered may well have been done without the tablet.
         if step and revision.document.kind != "job":
-            at_step = RunEvent.objects.filter(run=OuterRef("pk"), revision=revision, step=step)
-            # A run that has no outcome may be standing at the step, or on its way there.
-            concluded = RunEvent.objects.filter(run=OuterRef("pk"), kind="conclude")
-            reached |= Q(pk__in=runs_under([revision])) & (
-                Exists(at_step) | ~Exists(concluded) | Q(order__closed_at=None)
-            )
-        else:
-            reached |= Q(pk__in=runs_under([revision]))
+            events = RunEvent.objects.filter(run=OuterRef("pk"))
+            # A run that has not ended may be standing at the step, or on its way there.
+            has_not_ended = ~Exists(events.filter(kind="conclude")) | Q(order__closed_at=None)
+            is_unseen = ~Exists(events.filter(revision=revision))
+            under &= Exists(events.filter(revision=revision, step=step)) | has_not_ended | is_unseen
+        reached |= under
     return Run.objects.filter(reached)
 
 

@@ -34,6 +34,10 @@ class Stay:
     comebacks: list[Comeback] = field(default_factory=list)
 
     @property
+    def is_return(self) -> bool:
+        return any(pair.later_id == self.order.pk for pair in self.comebacks)
+
+    @property
     def printable_work(self) -> list[str]:
         """What was done, for an earlier owner's visit: only the lines that say nothing of that owner."""
         order = self.order

@@ -15,6 +15,7 @@ from portal.reports.periods import PRESETS, USUAL_PRESET, Period, chosen_period,
 from portal.reports.plots import count_plot, rate_plot
 from portal.shop import clock
 from portal.shop.actions import today_at
+from portal.shop.models import Shop
 from procedures.refusals import Refused
 from procedures.views.spreadsheets import csv_response, wants_csv
 
@@ -39,7 +40,7 @@ def _chosen(form: DashboardForm) -> tuple[str, Period]:
 @managers_only
 def dashboard(request: HttpRequest) -> HttpResponseBase:
     form = DashboardForm(request.GET)
-    context: dict[str, object] = {"form": form, "presets": PRESETS}
+    context: dict[str, object] = {"form": form, "presets": PRESETS, "shops": Shop.objects.all()}
     try:
         preset, period = _chosen(form) if form.is_valid() else ("", None)
     except Refused as refusal:
@@ -64,7 +65,6 @@ def dashboard(request: HttpRequest) -> HttpResponseBase:
             "fixed": rate_plot({one.name: one.fixed_first_time for one in slices}),
             "comebacks": count_plot({one.name: one.comebacks for one in slices}),
             "untested": count_plot({one.name: one.untested for one in slices}),
-            "times": count_plot(board.whole.times),
         },
     }
     return render(request, "reports/dashboard.html", context)

@@ -1,7 +1,7 @@
 """Which cars were done under this revision, torque or part?"""
 
 from django.db.models import Count, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
@@ -11,9 +11,9 @@ from portal.reports.recalls import (
     orders_with_part,
     runs_under,
     runs_with_torque,
-    search_used,
+    search_revisions,
     torques_in,
-    used_revisions,
+    traceable_revisions,
 )
 from portal.shop.models import WorkOrder
 from procedures.models import Procedure, Revision
@@ -36,9 +36,13 @@ _HEADER = [
 
 
 @require_safe
-def recall(request: HttpRequest) -> HttpResponse:
+def recall(request: HttpRequest) -> HttpResponseBase:
     sought = request.GET.get("q", "").strip()[:200]
-    revisions, torques, has_more = search_used(sought) if any(map(str.isalnum, sought)) else ([], [], False)
+    revisions, torques, has_more = search_revisions(sought) if any(map(str.isalnum, sought)) else ([], [], False)
+    if wants_csv(request):
+        rows = [[one.procedure.manual, one.procedure, old.number, one] for one in torques for old, _ in one.places]
+        rows += [[one.procedure.manual, one.procedure, one.number, ""] for one in revisions]
+        return csv_response("revisions-and-torques", ["Manual", "Procedure", "Revision", "Torque"], rows)
     context = {"sought": sought, "revisions": revisions, "torques": torques, "has_more": has_more}
     return render(request, "reports/recall.html", context)
 
@@ -46,14 +50,14 @@ def recall(request: HttpRequest) -> HttpResponse:
 @require_safe
 def by_revision(request: HttpRequest, revision_id: int) -> HttpResponseBase:
     revision = get_object_or_404(Revision.objects.select_related("procedure"), pk=revision_id)
-    runs = runs_under([revision])
+    runs = runs_under(revision)
     return _cars(request, f"{revision.procedure}, {revision}", orders_of(runs), runs)
 
 
 @require_safe
 def by_torque(request: HttpRequest, procedure_id: int) -> HttpResponseBase:
     procedure = get_object_or_404(Procedure, pk=procedure_id)
-    torques = torques_in(list(used_revisions().filter(procedure=procedure)))
+    torques = torques_in(list(traceable_revisions().filter(procedure=procedure)))
     used = next((one for one in torques if one.key == request.GET.get("torque")), None)
     if used is None:
         raise Http404

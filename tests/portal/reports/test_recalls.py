@@ -1,5 +1,8 @@
+import uuid
+
 import pytest
 
+from portal.bay.actions import record_move, start_run
 from portal.shop.actions import void_order
 from portal.shop.cars import edit_car
 from portal.shop.changes import Edit
@@ -56,6 +59,24 @@ def test_a_revision_and_a_torque_are_traced_through_called_jobs_and_open_orders(
     assert "3 cars, on 3 orders" in text(manager, wrong)
     assert "=New owner 555 0100" in text(manager, wrong)
     assert rows(manager, f"{wrong}&csv")[-1]["Present owner"] == "'=New owner"
+
+
+def test_a_called_job_is_traced_even_if_the_run_did_not_go_into_it(manager):
+    cover, valve = build.procedure("Cover", COVER), build.procedure("Valve", VALVE)
+
+    def passing():
+        order = arrive(car(), DAY)
+        run = start_run(order, valve.pk, key=uuid.uuid4(), user=order.technician)
+        record_move(run, moves.Answer(0), key=uuid.uuid4(), position=0, user=order.technician)
+        return order
+
+    before = passing()
+    republish(cover, COVER.replace("30 N·m", "40 N·m"))
+    after = passing()
+    found = links(manager, "cover bolt")
+    assert affected(manager, found["Cover bolt: 30 N·m, then 90°"]) == numbers(before)
+    assert affected(manager, found["Cover bolt: 40 N·m, then 90°"]) == numbers(after)
+    assert [row["Revision"] for row in rows(manager, "/recall/?q=30N·m&csv")] == ["1"]
 
 
 def test_a_tree_that_went_another_way_did_not_use_the_torque(manager):
