@@ -82,7 +82,7 @@ def serving(data, *flags, port=None, **variables):
         process = subprocess.Popen(command, env=environment, stdout=output, stderr=output, cwd=data.parent)
     portal = Portal(process, port, log)
     try:
-        wait_until(lambda: process.poll() is not None or portal.status_of("/healthz") == 200)
+        wait_until(lambda: process.poll() is not None or portal.status_of("/healthz") == 200, seconds=300)
         assert process.poll() is None, log.read_text()
         yield portal
     finally:

@@ -100,7 +100,7 @@ class Writer:
         with self._zipped.open(entry, "w", force_zip64=True) as file:
             for chunk in chunks:
                 if shutil.disk_usage(self._folder).free < ROOM_TO_LEAVE:
-                    raise OSError(errno.ENOSPC, "The disk is full, or nearly")
+                    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
                 digest.update(chunk)
                 file.write(chunk)
         self._sha256[name] = digest.hexdigest()

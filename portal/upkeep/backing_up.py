@@ -1,5 +1,6 @@
 """Take a backup while the portal serves."""
 
+import errno
 import hashlib
 import os
 import sys
@@ -35,9 +36,10 @@ def key_digest() -> str:
 
 
 def cause_of(error: Exception) -> str:
-    if not isinstance(error, OSError) and (outage := outage_behind(error)):
-        return outage.heading
-    return str(getattr(error, "strerror", None) or error).strip().rstrip(".")
+    if isinstance(error, OSError):
+        return "The disk is full, or nearly" if error.errno == errno.ENOSPC else error.strerror or str(error)
+    outage = outage_behind(error)
+    return outage.heading if outage else str(error).strip().rstrip(".")
 
 
 def dated_name(kind: str) -> str:
