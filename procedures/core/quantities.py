@@ -72,8 +72,13 @@ def find_quantities(text: str) -> list[Quantity]:
         quantity = _quantity(text, match)
         if quantity:
             found.append(quantity)
-        position = quantity.end if quantity else match.end("first")
+        # A tolerance is no figure by itself, as the second half of a misfit range may be.
+        position = quantity.end if quantity else match.end(0 if _is_tolerance(match) else "first")
     return found
+
+
+def _is_tolerance(match: re.Match[str]) -> bool:
+    return (match["joint"] or "").startswith(("±", "+"))
 
 
 def _quantity(text: str, match: re.Match[str]) -> Quantity | None:
@@ -98,8 +103,10 @@ def _span(
     text: str, start: int, first: Decimal, match: re.Match[str], unit: Unit, *, both_named: bool = False
 ) -> tuple[Decimal, Decimal] | None:
     joint, second = match["joint"], read_number(match["second"])
-    if joint[0] in "±+":
-        return first - second, first + second
+    if _is_tolerance(match):
+        # "3 ± 6 Nm" has lost a digit.
+        is_misprint = unit.dimension == "torque" and abs(second) > first
+        return None if is_misprint else (first - abs(second), first + abs(second))
     if joint == "and" and not _BETWEEN.search(text[max(start - 10, 0) : start]):
         return None
     # "Bolts 20 - 25 Nm" is a range, but no fastener's torque varies threefold as in "Bolt 2 - 25 Nm".

@@ -8,6 +8,7 @@ from procedures.core import rules
 from procedures.core.document import Branch, Condition, Finish, Notice, Step, Supply, Text
 from procedures.core.limits import read_limit
 from procedures.core.parse import parse
+from procedures.core.quantities import find_quantities
 from procedures.core.readings.typed import read_typed
 from procedures.core.timing import waits
 from procedures.importers.manuals import read_manual
@@ -52,6 +53,11 @@ def test_keywords_typed_on_a_turkish_keyboard_keep_their_meaning():
 
 def test_an_imported_warning_with_a_turkish_i_stays_a_warning(imported):
     assert "> WARNING: It is hot." in imported("Fans\nOil the hinge.\nWARNİNG: It is hot.")[0].markdown
+
+
+@pytest.mark.parametrize(("text", "spans"), [("3 ± 6 Nm", []), ("5 ± -1 V", [(4, 6)]), ("0 ± 2°", [(-2, 2)])])
+def test_a_tolerance_gives_no_negative_torque_and_no_backward_range(text, spans):
+    assert [(quantity.low, quantity.high) for quantity in find_quantities(text)] == spans
 
 
 def test_a_reading_is_said_back_with_all_its_digits():
