@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
 from procedures.core.quantities import Quantity, agree, find_quantities
-from procedures.core.temperatures import meaning_of
 from procedures.core.units import UNITS, Unit
+from procedures.core.wording import meaning_of
 
 METRIC, US = "metric", "us"
 # Below this, a foot-pound wrench is at the bottom of its scale.

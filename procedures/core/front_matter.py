@@ -24,7 +24,7 @@ def read_setting(document: Document, line: str) -> Document:
         case "system":
             return replace(document, system=unquote(value))
         case "symptom":
-            return replace(document, symptoms=(*document.symptoms, unquote(value)))
+            return replace(document, symptoms=tuple(filter(None, (*document.symptoms, unquote(value)))))
         case "kind" if value.casefold() in _KINDS:
             return replace(document, stated_kind=_KINDS[value.casefold()])
         case "kind":

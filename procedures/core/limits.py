@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from procedures.core.quantities import Quantity, find_quantities
-from procedures.core.temperatures import is_difference
 from procedures.core.units import UNITS, Unit
+from procedures.core.wording import is_difference
 
 INFINITY = Decimal("Infinity")
 LONGEST_LIMIT = 400

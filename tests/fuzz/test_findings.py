@@ -60,6 +60,10 @@ def test_a_tolerance_gives_no_negative_torque_and_no_backward_range(text, spans)
     assert [(quantity.low, quantity.high) for quantity in find_quantities(text)] == spans
 
 
+def test_a_blank_symptom_is_no_symptom():
+    assert parse('---\ntitle: A\nsymptom:\nsymptom: Hot\nsymptom: ""\n---').document.symptoms == ("Hot",)
+
+
 def test_a_reading_is_said_back_with_all_its_digits():
     assert Decimal(read_typed("1" * 40, None).said(".")) == Decimal("1" * 40)
 

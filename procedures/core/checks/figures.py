@@ -8,7 +8,7 @@ from procedures.core.document import Document, Notice, PlacedStep, Text, Torque
 from procedures.core.findings import Finding
 from procedures.core.plain import block_text, branch_text
 from procedures.core.quantities import Quantity, agree, find_quantities
-from procedures.core.temperatures import is_difference
+from procedures.core.wording import is_difference
 
 # A bracket that opens with a figure and holds more than figures, unlike the "(3, 4)" that points into a picture.
 _HAS_ASIDE = re.compile(r"[({\[] ?[-−–+]? ?\.?\d[\d .,/±+~−–—-]{0,40}[^\d .,/±+~−–—)}\]-]")
