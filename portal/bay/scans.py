@@ -18,11 +18,14 @@ from procedures.core.rules import tables_in
 from procedures.core.scans import BadScan, read_codes, read_freeze_frame, read_typed_codes
 from procedures.importers.pages import Refusal, Source
 from procedures.importers.readers import read_sources
+from procedures.importers.readers.files import is_pdf
 from procedures.importers.results import Hooks
 from procedures.models import Procedure
 from procedures.refusals import Refused
 
 LARGEST_REPORT_BYTES = 5_000_000
+# A report is read while its sender waits, and the HTML parser slows with the square of the nesting.
+MOST_REPORT_TAGS = 20_000
 MOST_CODES = 200
 LONGEST_BARE_LIST = 200
 
@@ -35,8 +38,11 @@ def report_text(upload: "File[bytes]") -> str:
         raise Refused(
             "bad-report", f"A report is one PDF, HTML, CSV or text file of at most {LARGEST_REPORT_BYTES // 10**6} MB."
         )
+    upload.seek(0)
+    if not is_pdf(content := upload.read()) and content.count(b"<") > MOST_REPORT_TAGS:
+        raise Refused("bad-report", f"{name} has more than {MOST_REPORT_TAGS:,} tags. Paste its codes instead.")
     with tempfile.NamedTemporaryFile() as copy:
-        copy.writelines(upload.chunks())
+        copy.write(content)
         copy.flush()
         try:
             sources = list(read_sources(Path(copy.name), name, Hooks()))

@@ -13,7 +13,7 @@ from procedures.core.parse import LONGEST_SOURCE, parse
 from procedures.importers import bounds
 from procedures.importers.manuals import read_manual
 from procedures.importers.pages import Refusal
-from procedures.importers.readers.archive import _DAMAGE, _name, _refuse_unfit
+from procedures.importers.readers.archive import DAMAGE, entry_name, refuse_unfit
 from procedures.importers.results import Hooks, ImportedManual, ImportedProcedure, SourceLine, UnreadableFile
 from procedures.packs.manifest import MANIFEST, Manifest, read_manifest
 
@@ -34,11 +34,11 @@ class Pack:
         try:
             with zipfile.ZipFile(path) as archive:
                 entries = archive.infolist()
-            _refuse_unfit(entries)
-        except (Refusal, *_DAMAGE):
+            refuse_unfit(entries)
+        except (Refusal, *DAMAGE):
             # The ordinary reader says what is wrong with it.
             return None
-        names = (found for found in map(_name, entries) if found.count("/") <= 1)
+        names = (found for found in map(entry_name, entries) if found.count("/") <= 1)
         folders = [found.removesuffix(MANIFEST) for found in names if found.rpartition("/")[2] == MANIFEST]
         if len(folders) > 1:
             raise UnreadableFile(f"{name} holds {len(folders)} exported manuals. Zip each one's folder by itself.")
@@ -47,9 +47,9 @@ class Pack:
     def _files(self, subfolder: str, suffix: str, longest: int) -> Iterator[tuple[str, bytes]]:
         prefix = self.folder + subfolder
         with zipfile.ZipFile(self.path) as archive:
-            for entry in sorted(archive.infolist(), key=_name):
-                name = _name(entry).removeprefix(prefix)
-                is_inside = _name(entry).startswith(prefix) and name[:1] not in ("", ".") and "/" not in name
+            for entry in sorted(archive.infolist(), key=entry_name):
+                name = entry_name(entry).removeprefix(prefix)
+                is_inside = entry_name(entry).startswith(prefix) and name[:1] not in ("", ".") and "/" not in name
                 if not is_inside or not name.lower().endswith(suffix):
                     continue
                 if entry.file_size > longest:
@@ -57,7 +57,7 @@ class Pack:
                 try:
                     with archive.open(entry) as packed:
                         data = packed.read(longest)
-                except _DAMAGE:
+                except DAMAGE:
                     raise UnreadableFile(f"{self.name}: {name} is damaged.") from None
                 yield name, data
 
@@ -95,7 +95,7 @@ class Pack:
 
     def _left_out(self) -> list[str]:
         with zipfile.ZipFile(self.path) as archive:
-            names = [_name(entry).removeprefix(self.folder) for entry in archive.infolist()]
+            names = [entry_name(entry).removeprefix(self.folder) for entry in archive.infolist()]
         nested = [name for name in names if "/" in name and name.lower().endswith(".md") and "/." not in f"/{name}"]
         return [f"Only pages beside {MANIFEST} are read. Left out: {', '.join(nested[:20])}."] if nested else []
 

@@ -20,7 +20,7 @@ from procedures.importers.results import Hooks
 
 _PAGES = {".html", ".htm", ".xhtml", ".txt", ".md", ".markdown", ".pdf"}
 _PAGE_PARTS = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".svg", ".ico", ".css", ".js"}
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, NotImplementedError, ValueError)
+DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, NotImplementedError, ValueError)
 _OFFICE_ENTRIES = {"[Content_Types].xml", "mimetype"}
 _MOST_REMARKS = 50
 
@@ -28,7 +28,7 @@ _MOST_REMARKS = 50
 def read_zip(path: Path, hooks: Hooks) -> Iterator[Source]:
     try:
         archive = zipfile.ZipFile(path)
-    except _DAMAGE:
+    except DAMAGE:
         raise Refusal("is a damaged or incomplete zip. Download or copy it again.") from None
     with archive:
         yield from _Archive(archive, hooks).sources()
@@ -37,9 +37,9 @@ def read_zip(path: Path, hooks: Hooks) -> Iterator[Source]:
 class _Archive:
     def __init__(self, archive: zipfile.ZipFile, hooks: Hooks) -> None:
         self._zip, self._hooks = archive, hooks
-        _refuse_unfit(archive.infolist())
+        refuse_unfit(archive.infolist())
         files = (entry for entry in archive.infolist() if not entry.filename.endswith("/"))
-        self._entries = {_name(entry).casefold(): entry for entry in files if not _is_clutter(_name(entry))}
+        self._entries = {entry_name(entry).casefold(): entry for entry in files if not _is_clutter(entry_name(entry))}
         self._pictures: dict[str, str] = {}
 
     def sources(self) -> Iterator[Source]:
@@ -50,7 +50,7 @@ class _Archive:
         remarks = []
         for done, key in enumerate(pages):
             self._hooks.progress(done, len(pages))
-            member = _name(self._entries[key])
+            member = entry_name(self._entries[key])
             try:
                 source = self._source(self._entries[key], done, len(pages))
             except Refusal as refusal:
@@ -67,7 +67,7 @@ class _Archive:
         yield Source("", [], member="/", remarks=remarks)
 
     def _source(self, entry: zipfile.ZipInfo, done: int, total: int) -> Source:
-        member = _name(entry)
+        member = entry_name(entry)
         if not member.lower().endswith(".pdf"):
             refuse_long_text(entry.file_size)
             return read_page(self._read(entry), member, lambda address: self._picture(member, address))
@@ -81,7 +81,7 @@ class _Archive:
             try:
                 with self._zip.open(entry) as packed, copy.open("wb") as unpacked:
                     shutil.copyfileobj(packed, unpacked)
-            except _DAMAGE:
+            except DAMAGE:
                 raise Refusal("could not be unpacked.") from None
             return read_pdf(copy, title_from_name(member), hooks)
 
@@ -90,7 +90,7 @@ class _Archive:
         try:
             with self._zip.open(entry) as packed:
                 return packed.read(entry.file_size)
-        except _DAMAGE:
+        except DAMAGE:
             raise Refusal("could not be unpacked.") from None
 
     def _picture(self, member: str, address: str) -> str:
@@ -106,7 +106,7 @@ class _Archive:
         return self._pictures.get(key, "")
 
 
-def _refuse_unfit(entries: list[zipfile.ZipInfo]) -> None:
+def refuse_unfit(entries: list[zipfile.ZipInfo]) -> None:
     if len(entries) > MAX_ZIP_ENTRIES:
         raise Refusal(f"holds {len(entries):,} entries, and the limit is {MAX_ZIP_ENTRIES:,}.")
     if (size := sum(entry.file_size for entry in entries)) > MAX_UNPACKED_BYTES:
@@ -117,7 +117,7 @@ def _refuse_unfit(entries: list[zipfile.ZipInfo]) -> None:
         raise Refusal(f"is an office document; save it as PDF or HTML first. {WHAT_IS_READ}")
 
 
-def _name(entry: zipfile.ZipInfo) -> str:
+def entry_name(entry: zipfile.ZipInfo) -> str:
     return entry.filename.replace("\\", "/").removeprefix("./")
 
 

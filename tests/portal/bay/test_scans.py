@@ -87,6 +87,7 @@ def test_a_report_gives_its_codes_and_freeze_frame_and_is_kept_as_an_inert_downl
         (("report.pdf", pdf([[(100, None)]])), "holds no text"),
         (("report.txt", b""), "empty"),
         (("report.txt", b"x" * (LARGEST_REPORT_BYTES + 1)), "at most 5 MB"),
+        (("report.html", b"<html>" + b"<q>" * 100_000), "more than 20,000 tags"),
         (("report.txt", b"P0480 fan\n" * 20_100), "at most 200,000 characters"),
         (("index.txt", " ".join(f"P0{number}" for number in range(100, 400)).encode()), "more than 200 codes"),
     ],
