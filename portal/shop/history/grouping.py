@@ -4,6 +4,7 @@ import uuid
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 from typing import TypeVar
 
@@ -13,6 +14,8 @@ from portal.shop.history.records import ONE, ZERO, Entry, History, PastCar, Past
 
 Value = TypeVar("Value")
 Named = TypeVar("Named", PastCar, PastCustomer)
+# The car, the date, and the number or else the odometer.
+Visit = tuple[str, date | None, str, int | None]
 
 # Keys are stored. Changing this, or what goes into a key, would make old files import a second time.
 _KEYS = uuid.UUID("6f0c1f0e-8f5b-4d0a-9a57-3b1d6c2e7a44")
@@ -56,7 +59,7 @@ def _agreed(records: list[Named]) -> Named | None:
 
 def group(entries: list[Entry], history: History) -> list[PastOrder]:
     """An order is a number, a car and a date. Without a number, it is a car, a date and an odometer reading."""
-    visits: dict[tuple[object, ...], list[Entry]] = {}
+    visits: dict[Visit, list[Entry]] = {}
     for entry in entries:
         number = number_key(entry.number)
         visit = (entry.car.identity(entry.customer), entry.closed_on, number, None if number else entry.odometer)
@@ -75,7 +78,7 @@ def group(entries: list[Entry], history: History) -> list[PastOrder]:
     return orders
 
 
-def _give_keys(visit: tuple[object, ...], rows: list[Entry]) -> None:
+def _give_keys(visit: Visit, rows: list[Entry]) -> None:
     """Rows that are alike are counted, so that a second one is another record and not a repeat."""
     seen: Counter[tuple[str, Decimal]] = Counter()
     for row in rows:

@@ -59,7 +59,7 @@ def _not_on_file(orders: list[PastOrder], plan: Plan) -> list[PastOrder]:
     on_file = WorkOrder.objects.filter(key__in=[order.key for order in orders]).order_by()
     totals = dict(on_file.values_list("key", F("subtotal") + F("tax")))
     others = [order for order in orders if order.key not in totals]
-    row_keys = [row.key for order in others for row in order.loose_entries]
+    row_keys = [row.key for order in others for row in order.loose_entries if row.key]
     known_rows = set(Line.objects.filter(key__in=row_keys).values_list("key", flat=True))
     fresh = []
     for order in others:
