@@ -83,10 +83,11 @@ def _tiers(readings: Readings, limit: int, pages_only: bool) -> Iterator[_Tier]:
 
     page, page_heading = _every(readings, Place.PAGE_ANYWHERE), _every(readings, Place.PAGE_HEADING)
     figure_heading = _every(readings, Place.FIGURE_HEADING)
-    # Figures go first, but take only half of the room: pages must not crowd out the torque or tool that was asked for.
+    # Figures go first, so that pages cannot crowd out a torque or tool, but they take only about half of the room.
     if not pages_only:
-        yield _Tier(f"{figure_heading}&{at_most(length + 1)}", limit // 2 + 1)
-        yield _Tier(figure_heading, limit // 2)
+        yield _Tier(f"{figure_heading}&{at_most(length)}", limit // 3 + 1)
+        yield _Tier(f"{figure_heading}&{at_most(length + 1)}", limit // 3 + 1)
+        yield _Tier(figure_heading, limit // 3 + 1)
     yield _Tier(f"{page_heading}&{at_most(length)}", limit)
     yield _Tier(f"{page_heading}&{at_most(length + 1)}", limit)
     yield _Tier(page_heading, limit)

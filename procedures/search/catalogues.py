@@ -55,8 +55,8 @@ def tool_results(typed: list[str], scope: Scope) -> list[Result]:
         return []
     patterns = [f"%{word}%" for word in typed[:MOST_WORDS]]
     statement = _TOOLS.format(" AND ".join([_TOOL_HAS_WORD] * len(patterns)))
-    tools = [Tool(*fields) for fields in rows(statement, [*patterns, _manuals(scope), _manuals(scope)])]
-    return [tool_result(tool, tool.note) for tool in tools]
+    found = rows(statement, [*patterns, _manuals(scope), _manuals(scope)])
+    return [tool_result(Tool(key=key, number=number, name=name), note) for _, key, number, name, note in found]
 
 
 def _manuals(scope: Scope) -> list[int] | None:

@@ -57,7 +57,11 @@ def scope_of(vehicles: Sequence[VehicleModel] | None) -> Scope:
         found = rows(
             _VEHICLES.format("JOIN unnest((SELECT %s::bigint[])) AS id USING (id)"), [[one.pk for one in vehicles]]
         )
-    return Scope({VehicleModel(*fields): manuals for *fields, manuals in found}, is_everything=vehicles is None)
+    manuals_of = {
+        VehicleModel(id=pk, make=make, model=model, year=year, slug=slug): manuals
+        for pk, make, model, year, slug, manuals in found
+    }
+    return Scope(manuals_of, is_everything=vehicles is None)
 
 
 @lru_cache(maxsize=10_000)

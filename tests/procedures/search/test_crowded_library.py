@@ -17,6 +17,7 @@ CROWD = """
     ## Step 1. Remove the water pump
     The water pump sets P0480 if its bolt is loose.
     Torque: Water pump pulley shield bolt, 9 Nm
+    Torque: Water pump cover bolt, 8 Nm
 """
 
 
