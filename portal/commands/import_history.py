@@ -1,3 +1,4 @@
+import gc
 import json
 import sys
 from argparse import Namespace
@@ -18,6 +19,8 @@ _HOW_TO_ANSWER = {
 
 
 def run(arguments: Namespace) -> None:
+    # A long file makes millions of objects that all stay in use; searching them for garbage only takes time.
+    gc.set_threshold(100_000)
     history, outcome = History(), ""
     try:
         history = _read(arguments)

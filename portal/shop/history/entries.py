@@ -19,17 +19,20 @@ def _at(row: Row, field: Field) -> int | None:
 
 
 def _text(row: Row, field: Field, longest: int | None = None) -> str:
-    return row.text(_at(row, field), longest)
+    places = row.table.places.get(field)
+    return row.text(places[0], longest) if places else ""
 
 
 def _name(row: Row, field: Field, longest: int) -> str:
     """On one line, and empty for "n/a", lest all the cars with that for a VIN become one."""
     text = _text(row, field, longest)
-    return "" if says_nothing(text) else " ".join(text.split())
+    return " ".join(text.split()) if text and not says_nothing(text) else ""
 
 
 def _money(row: Row, field: Field) -> Decimal | None:
-    amounts = [amount for place in row.table.places.get(field, []) if (amount := row.money(place)) is not None]
+    if field not in row.table.places:
+        return None
+    amounts = [amount for place in row.table.places[field] if (amount := row.money(place)) is not None]
     return sum(amounts, ZERO) if amounts else None
 
 

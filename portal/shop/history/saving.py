@@ -8,6 +8,7 @@ from django.db import transaction
 from portal.accounts.models import User
 from portal.shop import clock
 from portal.shop.cars import lock_cars
+from portal.shop.history.copying import copy_in, reserve_ids
 from portal.shop.history.planning import Placed, Plan, plan_import
 from portal.shop.history.records import History
 from portal.shop.models import Car, Customer, Line, Recount, Shop, Status, WorkOrder
@@ -28,24 +29,25 @@ def import_history(history: History, shop: Shop, unit: str, user: User | None) -
     plan = plan_import(history.orders, shop, unit)
     Customer.objects.bulk_create(plan.new_customers, _BATCH)
     Car.objects.bulk_create(plan.new_cars, _BATCH)
-    for chunk in in_chunks(plan.new):
-        made = [_finished_order(placed, user) for placed in chunk]
-        WorkOrder.objects.bulk_create(order for order, _ in made)
-        Line.objects.bulk_create((line for _, lines in made for line in lines), _BATCH)
-        Recount.objects.bulk_create(Recount(order=order) for order, _ in made)
+    for chunk in in_chunks(zip(reserve_ids(WorkOrder, len(plan.new)), plan.new, strict=True)):
+        made = [_finished_order(order_id, placed, user) for order_id, placed in chunk]
+        copy_in([order for order, _ in made])
+        copy_in([line for _, lines in made for line in lines])
+        copy_in([Recount(order_id=order_id) for order_id, _ in chunk])
     return plan
 
 
-def _finished_order(placed: Placed, user: User | None) -> tuple[WorkOrder, list[Line]]:
+def _finished_order(order_id: int, placed: Placed, user: User | None) -> tuple[WorkOrder, list[Line]]:
     """Whole before it is saved, since a closed order cannot be updated."""
     past, shop = placed.order, placed.shop
     closed_at = past.closed_at or _midday(past.closed_on, shop)
     order = WorkOrder(
+        id=order_id,
         key=past.key,
-        shop=shop,
-        car=placed.car,
-        customer=placed.customer,
-        status=Status.CLOSED,
+        shop_id=shop.pk,
+        car_id=placed.car.pk,
+        customer_id=placed.customer.pk,
+        status=Status.CLOSED.value,
         odometer=past.odometer,
         odometer_out=past.odometer_out,
         distance_unit=placed.unit,
@@ -63,7 +65,8 @@ def _finished_order(placed: Placed, user: User | None) -> tuple[WorkOrder, list[
         opened_on=past.opened_on,
         closed_on=past.closed_on,
     )
-    lines = [Line(**vars(one) | {"key": one.key or uuid.uuid4()}, order=order, added_by=user) for one in past.lines]
+    shared = {"order_id": order_id, "added_by_id": user.pk if user else None, "added_at": closed_at}
+    lines = [Line(**vars(one) | shared | {"key": one.key or uuid.uuid4()}) for one in past.lines]
     add_up(order, lines)
     return order, lines
 

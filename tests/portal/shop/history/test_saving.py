@@ -53,7 +53,7 @@ def test_a_file_with_31_february_saves_nothing_and_once_mended_saves_three_howev
 
 
 def test_a_failure_halfway_saves_nothing(shop, monkeypatch):
-    monkeypatch.setattr(Recount.objects, "bulk_create", lambda rows: 1 / 0)
+    monkeypatch.setattr("portal.shop.history.saving.Recount", lambda order_id: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         save(PLAIN)
     assert counts() == [0, 0, 0, 0]
