@@ -14,8 +14,7 @@ MOST_USES_LISTED = 100
 
 @prepared
 def _named(keys: Slot, vehicle_id: Slot) -> QuerySet[Procedure]:
-    named = Procedure.objects.for_vehicle(vehicle_id).filter(AnyOf(F("title_key"), keys) | AnyOf(F("short_key"), keys))
-    return named.select_related("live").defer("live__source", "live__compiled", "live__stored_findings")
+    return Procedure.objects.for_vehicle(vehicle_id).filter(AnyOf(F("title_key"), keys) | AnyOf(F("short_key"), keys))
 
 
 def find_targets(links: Iterable[Link], vehicle: VehicleModel, manual: Manual) -> dict[str, list[Procedure]]:

@@ -1,12 +1,28 @@
 """Finding the jobs that a run's steps call, whether or not it went into them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+
+from django.db.models import F, QuerySet
 
 from procedures.core.document import Call, Link, slug
 from procedures.core.frames import Frame, opening_frame
 from procedures.core.moves import IllegalMove
 from procedures.links import find_targets
 from procedures.models import Procedure, Revision, VehicleModel
+from procedures.prepared import AnyOf, Slot, prepared
+
+
+@prepared
+def _revisions(ids: Slot) -> QuerySet[Revision]:
+    revisions = Revision.objects.select_related("sign_off", "procedure__manual")
+    return revisions.defer("source", "compiled", "stored_findings").filter(AnyOf(F("pk"), ids))
+
+
+def revisions_by_id(ids: Iterable[int | None]) -> dict[int | None, Revision]:
+    """With all that a run shows of them, in at most one query."""
+    wanted = list(filter(None, ids))
+    return {revision.pk: revision for revision in _revisions(wanted)} if wanted else {}
 
 
 @dataclass
@@ -16,17 +32,19 @@ class CalledJobs:
     vehicle: VehicleModel
     revisions: dict[int, Revision]
     _targets: dict[int, dict[str, list[Procedure]]] = field(default_factory=dict)
+    _live: dict[int | None, Revision] = field(default_factory=dict)
 
     def open(self, caller: Frame, link: Link) -> Frame | None:
         if caller.source not in self._targets:
             links = [block.link for _, block in caller.document.blocks() if isinstance(block, Call)]
             manual = self.revisions[caller.source].procedure.manual
-            self._targets[caller.source] = find_targets(links, self.vehicle, manual)
+            targets = self._targets[caller.source] = find_targets(links, self.vehicle, manual)
+            self._live |= revisions_by_id(procedure.live_id for found in targets.values() for procedure in found)
         found = self._targets[caller.source].get(slug(link.title), [])
-        if len(found) != 1 or found[0].live is None:
+        if len(found) != 1:
             return None
         used = (revision for revision in self.revisions.values() if revision.procedure_id == found[0].pk)
-        revision = next(used, found[0].live)
+        revision = next(used, self._live[found[0].live_id])
         self.revisions[revision.pk] = revision
         try:
             return opening_frame(revision.document, revision.pk, link.section)

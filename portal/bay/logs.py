@@ -4,12 +4,12 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from django.db.models import F, Prefetch, QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.http import Http404
 from django.utils import timezone
 
 from portal.accounts.models import User
-from portal.bay.calls import CalledJobs
+from portal.bay.calls import CalledJobs, revisions_by_id
 from portal.bay.models import Jotting, Run, RunEvent
 from procedures.core import moves, tally
 from procedures.core.document import Branch, PlacedStep
@@ -19,7 +19,7 @@ from procedures.core.plain import branch_text
 from procedures.core.undone import left_undone
 from procedures.core.walk import Visit, Walk
 from procedures.models import Revision
-from procedures.prepared import AnyOf, Slot, prepared
+from procedures.prepared import Slot, prepared
 
 
 @dataclass(frozen=True)
@@ -186,12 +186,6 @@ def _events(run_id: Slot) -> QuerySet[RunEvent]:
     return RunEvent.objects.filter(run=run_id).select_related("user").only(*own, "user__name", "user__username")
 
 
-@prepared
-def _revisions(ids: Slot) -> QuerySet[Revision]:
-    revisions = Revision.objects.select_related("sign_off", "procedure__manual")
-    return revisions.defer("source", "compiled", "stored_findings").filter(AnyOf(F("pk"), ids))
-
-
 def load_run(run_id: int) -> Run:
     """With all that its screen shows of its order, car and procedure."""
     if run := _run.first(run_id):
@@ -202,9 +196,9 @@ def load_run(run_id: int) -> Run:
 def read_log(run: Run) -> RunLog:
     events = _events(run.pk)
     if entering := [event for event in events if event.entered_id]:
-        entered = {revision.pk: revision for revision in _revisions([event.entered_id for event in entering])}
+        entered = revisions_by_id(event.entered_id for event in entering)
         for event in entering:
-            event.entered = entered[event.entered_id or 0]
+            event.entered = entered[event.entered_id]
     return RunLog(run, events)
 
 

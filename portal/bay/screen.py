@@ -7,6 +7,7 @@ from functools import cached_property
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from portal.bay.calls import revisions_by_id
 from portal.bay.judging import unknown_fact
 from portal.bay.logs import Entry, RunLog
 from portal.bay.models import Jotting
@@ -200,13 +201,17 @@ class Screen:
     def _doorways(self, links: list[Link], *, is_called: bool) -> list[Doorway]:
         found = []
         entered = {(self.log.revisions[source].procedure_id, section) for source, section in self.frame.entered}
-        for link in dict.fromkeys(links):
-            for procedure in self.presenter.targets.get(slug(link.title), [])[:MOST_NAMESAKES]:
-                if procedure.live and procedure.kind != Procedure.Kind.PAGE:
-                    section = find_section(procedure.live.document, link.section) if link.section else None
-                    if not link.section or (section and section.steps):
-                        is_done = (procedure.pk, link.section) in entered
-                        found.append(Doorway(procedure, link.section, is_called, is_done))
+        named = [
+            (link, procedure)
+            for link in dict.fromkeys(links)
+            for procedure in self.presenter.targets.get(slug(link.title), [])[:MOST_NAMESAKES]
+            if procedure.kind != Procedure.Kind.PAGE
+        ]
+        live = revisions_by_id(procedure.live_id for link, procedure in named if link.section)
+        for link, procedure in named:
+            section = find_section(live[procedure.live_id].document, link.section) if link.section else None
+            if not link.section or (section and section.steps):
+                found.append(Doorway(procedure, link.section, is_called, (procedure.pk, link.section) in entered))
         return found
 
     @cached_property

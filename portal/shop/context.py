@@ -18,7 +18,8 @@ def _shop_or_else_first(shop_id: Slot) -> QuerySet[Shop]:
 
 @prepared
 def _open_order(order_id: Slot) -> QuerySet[WorkOrder]:
-    return WorkOrder.objects.select_related("car__vehicle", "shop").filter(pk=order_id, closed_at=None).order_by()
+    orders = WorkOrder.objects.select_related("car__vehicle", "shop").only("car", "shop", "concern", "closed_at")
+    return orders.filter(pk=order_id, closed_at=None).order_by()
 
 
 def shop_in_use(request: HttpRequest) -> Shop | None:
