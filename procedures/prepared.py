@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections, models
-from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import get_related_populators
 
 Row = TypeVar("Row", bound=models.Model)
 # In a prepared query's function, an argument only marks where the caller's value will go.
@@ -25,18 +25,18 @@ class _Slot(models.Expression):
         super().__init__(models.Field())
         self.index = index
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
         # Where the planner can see a value, it may plan again for each one, at many times the cost of the query.
-        return f"(SELECT ${self.index + 1})", []
+        return f"(SELECT ${self.index + 1})", ()
 
 
 class AnyOf(models.Lookup[Any]):
     """`filter(AnyOf(F("name"), names))` is `name__in=names`, for a list of text or of ids that fills one slot."""
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
         column, constants = self.process_lhs(compiler, connection)
         kind = "bigint[]" if isinstance(self.lhs.output_field, models.IntegerField) else "text[]"
-        return f"{column} = ANY((SELECT ${self.rhs.index + 1}::{kind})::{kind})", list(constants)
+        return f"{column} = ANY((SELECT ${self.rhs.index + 1}::{kind})::{kind})", tuple(constants)
 
 
 class prepared(Generic[Row]):
@@ -84,7 +84,7 @@ class _Plan:
         self.converters = self.compiler.get_converters([column for column, *_ in selected])
         self.own_columns = slice(own[0], own[-1] + 1)
         self.names = [column.target.attname for column, *_ in selected[self.own_columns]]
-        self.related = get_related_populators(self.compiler.klass_info, selected, DEFAULT_DB_ALIAS)
+        self.related = get_related_populators(self.compiler.klass_info, selected, DEFAULT_DB_ALIAS)  # type: ignore[call-arg]
 
     def instance(self, row: list[Any]) -> Any:
         made = self.model.from_db(self.compiler.using, self.names, row[self.own_columns])

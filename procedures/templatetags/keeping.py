@@ -20,7 +20,7 @@ _fragments: Kept[bytes] = Kept(most_characters=16_000_000)
 def url(parser: Parser, token: Token) -> template.Node:
     """Django's tag, with its common form remembered."""
     node = defaulttags.url(parser, token)
-    return node if node.kwargs or node.asvar else _AddressNode([node.view_name, *node.args])  # type: ignore[list-item]
+    return node if node.kwargs or node.asvar else _AddressNode([node.view_name, *node.args])
 
 
 class _AddressNode(template.Node):

@@ -30,7 +30,7 @@ def _live(vehicle_slug: Slot, procedure_id: Slot) -> QuerySet[Revision]:
     revisions = Revision.objects.filter(procedure=procedure_id, procedure__live=F("pk"))
     revisions = revisions.annotate(vehicle=FilteredRelation("procedure__manual__vehicles"), is_remarked=is_remarked())
     revisions = revisions.filter(vehicle__slug=vehicle_slug).defer("source", "compiled", "stored_findings")
-    return revisions.select_related("procedure__manual", "sign_off__checked_by", "vehicle")
+    return revisions.select_related("procedure__manual", "sign_off__checked_by", "vehicle")  # type: ignore[misc]
 
 
 def live_revision(vehicle_slug: str, procedure_id: int) -> tuple[VehicleModel, Revision]:

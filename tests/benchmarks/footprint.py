@@ -65,7 +65,11 @@ async def measure(port):
 
 def _step_row(name, sizes):
     sent, unpacked = (max(column) / 1000 for column in zip(*sizes, strict=True))
-    return [name, f"{sent:.1f} KB ({unpacked:.1f} unpacked)", f"under {MOST_STEP_KB}: {verdict(sent < MOST_STEP_KB)}"]
+    return [
+        name,
+        f"{sent:.1f} KB ({unpacked:.1f} unpacked)",
+        f"under {MOST_STEP_KB}: {verdict(unpacked < MOST_STEP_KB)}",
+    ]
 
 
 def main():
