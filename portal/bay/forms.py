@@ -49,6 +49,12 @@ class MoveForm(forms.Form):
     repaired = forms.CharField(required=False, max_length=2000)
     found_at = forms.IntegerField(required=False)
 
+    def __init__(self, data: Any) -> None:
+        # Nothing changes these fields, and copying them all would cost more than checking them.
+        self.base_fields = {}  # type: ignore[misc]
+        super().__init__(data)
+        self.fields = self.declared_fields
+
     def clean(self) -> None:
         # JSON can carry half of a surrogate pair, and Postgres cannot store one.
         for name, value in list(self.cleaned_data.items()):

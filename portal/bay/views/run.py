@@ -6,7 +6,9 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
+from django.utils.html import format_html, format_html_join
 from django.views.decorators.http import require_http_methods, require_POST
 
 from portal.accounts.access import run_writers_only
@@ -26,6 +28,7 @@ from procedures.refusals import Refused
 from procedures.remarks import remarks_by_step
 
 ENTRIES_SHOWN = 10
+_HIDDEN = '<input type="hidden" name="{}" value="{}">'
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -104,6 +107,7 @@ def _show(request: HttpRequest, log: RunLog, refusal: Refused | None = None, *, 
         except Refused as bad_reading:
             refusal = bad_reading
     entries = log.path if "whole" in request.GET else log.path[-ENTRIES_SHOWN:]
+    form_fields = format_html_join("", _HIDDEN, [("csrfmiddlewaretoken", get_token(request)), ("key", uuid.uuid4())])
     context = {
         "run": run,
         "run_url": run.get_absolute_url(),
@@ -119,7 +123,8 @@ def _show(request: HttpRequest, log: RunLog, refusal: Refused | None = None, *, 
         "presenter": screen.presenter,
         "remarks": remarks_by_step(screen.revision),
         "has_rules": has_rules(screen.frame.document),
-        "key": uuid.uuid4(),
+        "form_fields": form_fields,
+        "move_fields": form_fields + format_html(_HIDDEN, "position", log.walk.position),
         "can_answer": run.is_open and request.user.has_perm("runs.write"),
         "outcomes": OUTCOMES.items(),
         "refusal": refusal,
