@@ -1,8 +1,11 @@
 """The orders that fit a filled-in `OrderFilterForm`."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db import connection
+from django.db.models import BooleanField, Exists, OuterRef, Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from portal.bay.models import Scan
 from portal.reports.figures import DIAGNOSIS_TIMES, NOBODY
@@ -12,6 +15,11 @@ from portal.reports.models import MINUTES, Digest, Mark
 from portal.reports.subjects import code_subject
 from portal.shop.finding import MOST_WORDS, find_cars, find_customers, order_number_in
 from portal.shop.models import Line, Status, WorkOrder
+
+MOST_IDS_SPELLED_OUT = 2_000
+# Each has a trigram index on exactly this expression.
+_ORDER_SAYS = "(concern || ' ' || cause || ' ' || correction) ILIKE %s"
+_LINE_SAYS = "(description || ' ' || part_number) ILIKE %s"
 
 
 def filter_orders(wanted: dict[str, Any]) -> QuerySet[WorkOrder]:
@@ -50,22 +58,30 @@ def _dated(wanted: dict[str, Any]) -> Q:
 
 
 def _with_words(text: str) -> Q:
-    """Its number, here or in the old system; or every word somewhere on the order, its car or its customer."""
+    """Its number, here or in the old system; or else every word somewhere on the order, its car or its customer."""
     if not text:
         return Q()
-    numbered = Q(old_number=text)
-    if number := order_number_in(text):
-        numbered |= Q(pk=number) | Q(old_number=str(number))
-        if WorkOrder.objects.filter(numbered).exists():
-            return numbered
-    return numbered | Q(*map(_with_word, text.split()[:MOST_WORDS]))
+    number = order_number_in(text)
+    numbered = Q(old_number=text) | (Q(pk=number) | Q(old_number=str(number)) if number else Q())
+    if WorkOrder.objects.filter(numbered).exists():
+        return numbered
+    return Q(*map(_with_word, text.split()[:MOST_WORDS]))
 
 
 def _with_word(word: str) -> Q:
-    lines = Line.objects.filter(Q(description__icontains=word) | Q(part_number__icontains=word))
-    written = Q(concern__icontains=word) | Q(cause__icontains=word) | Q(correction__icontains=word)
-    on_file = Q(car__in=find_cars(word).values("pk")) | Q(customer__in=find_customers(word).values("pk"))
-    return Q(pk__in=lines.values("order")) | written | (on_file if any(map(str.isalnum, word)) else Q())
+    pattern = [f"%{connection.ops.prep_for_like_query(word)}%"]
+    lines = Line.objects.filter(RawSQL(_LINE_SAYS, pattern, BooleanField()))
+    written = Q(RawSQL(_ORDER_SAYS, pattern, BooleanField())) | Q(pk__in=_ids(lines, "order"))
+    if not any(map(str.isalnum, word)):
+        return written
+    return written | Q(car__in=_ids(find_cars(word), "pk")) | Q(customer__in=_ids(find_customers(word), "pk"))
+
+
+def _ids(rows: QuerySet[Any], column: str) -> Iterable[int]:
+    """Spelled out while they are few, because Postgres cannot use an index for an OR with a subquery."""
+    ids = rows.order_by().values_list(column, flat=True)
+    first = list(ids[:MOST_IDS_SPELLED_OUT])
+    return first if len(first) < MOST_IDS_SPELLED_OUT else ids
 
 
 def _with_code(code: str) -> Q:

@@ -106,7 +106,7 @@ def runs_with_torque(used: UsedTorque) -> QuerySet[Run]:
             # A run that has not ended may be standing at the step, or on its way there.
             has_not_ended = ~Exists(events.filter(kind="conclude")) | Q(order__closed_at=None)
             is_unseen = ~Exists(events.filter(revision=revision))
-            under &= Exists(events.filter(revision=revision, step=step)) | has_not_ended | is_unseen
+            under &= Q(Exists(events.filter(revision=revision, step=step))) | has_not_ended | is_unseen
         reached |= under
     return Run.objects.filter(reached)
 
