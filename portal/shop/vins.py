@@ -8,10 +8,10 @@ from vininfo import Vin
 from vininfo.exceptions import ValidationError
 
 from portal.shop.models import Car
+from portal.shop.vin_text import VIN_LENGTH
 from procedures.core.document import slug
 from procedures.models import VehicleModel
 
-VIN_LENGTH = 17
 # North America and China require a check digit. Elsewhere the ninth character may be anything.
 _WITH_CHECK_DIGIT = "123457L"
 # Maker, model, body and engine.
@@ -28,13 +28,6 @@ class Decoded:
     @property
     def name(self) -> str:
         return f"{' or '.join(map(str, self.years))} {self.maker}".strip()
-
-
-def tidy_vin(typed: str) -> str:
-    text = "".join(typed.upper().split())
-    # A dash is part of a Japanese frame number, but never of a VIN.
-    bare = text.replace("-", "")
-    return bare if len(bare) == VIN_LENGTH else text
 
 
 def decode(vin: str) -> Decoded:

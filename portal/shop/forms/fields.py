@@ -11,7 +11,7 @@ from django import forms
 from portal.accounts.models import User
 from portal.shop.money import locale_for, plain_number
 from portal.shop.odometers import HIGHEST_ODOMETER
-from portal.shop.vins import tidy_vin
+from portal.shop.vin_text import tidy_vin
 
 LONGEST_TEXT = 20_000
 

@@ -7,13 +7,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from charset_normalizer import from_bytes
-
 from portal.shop.history.cells import MAX_COLUMNS, MAX_ROWS, Sheet, tidy, too_many_rows
 from portal.shop.history.columns import HEADER_WITHIN, count_known
+from procedures.importers.readers.files import as_text
 from procedures.refusals import Refused
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a]")
@@ -21,11 +19,8 @@ _SAMPLE = 100_000
 
 
 def read_delimited(data: bytes) -> Sheet:
-    # Not its best, which for a sheet of figures with one € may be UTF-8 misread as Windows text.
-    fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
-    decoded = min(fitting, key=lambda match: match.encoding == "cp1252", default=None)
-    text = "" if decoded is None else str(decoded).removeprefix("\ufeff")
-    if decoded is None or text.startswith("%PDF-") or len(_CONTROL.findall(text[:_SAMPLE])) > 20:
+    text = as_text(data)
+    if text is None or text.startswith("%PDF-") or len(_CONTROL.findall(text[:_SAMPLE])) > 20:
         raise Refused("not-a-sheet", "The file is not CSV or XLSX. Save it as XLSX, or as CSV in UTF-8.")
     if named := _SEPARATOR_LINE.match(text):
         text, separator = text[named.end() :], named[1]

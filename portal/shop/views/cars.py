@@ -12,7 +12,8 @@ from portal.shop.forms.cars import CarForm, ChoiceForm, NewOwnerForm
 from portal.shop.merging import merge_cars
 from portal.shop.models import Car, Customer
 from portal.shop.views.saving import choosing_page, is_saved, saving_page
-from portal.shop.vins import decode, likely_vehicles, tidy_vin
+from portal.shop.vin_text import tidy_vin
+from portal.shop.vins import decode, likely_vehicles
 from procedures.access import signed_in
 from procedures.views.forms import posted
 

@@ -48,12 +48,18 @@ def _refuse_many_pieces(text: str) -> None:
         raise Refusal(f"holds more than {MAX_TEXT_PIECES:,} lines, cells and tags. Split it.")
 
 
-def read_page(data: bytes, name: str, find_picture: FindPicture) -> Source:
+def as_text(data: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
-    text = "" if decoded is None else str(decoded).removeprefix("\ufeff")
-    if decoded is None or len(_CONTROL.findall(text[:10_000])) * 50 > len(text[:10_000]):
+    # Its own best, for a few lines of figures with a − or a €, may be UTF-8 misread as Windows text.
+    fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
+    decoded = min(fitting, key=lambda one: one.encoding != "utf_8" or b"\0" in data, default=None)
+    return None if decoded is None else str(decoded).removeprefix("\ufeff")
+
+
+def read_page(data: bytes, name: str, find_picture: FindPicture) -> Source:
+    text = as_text(data)
+    if text is None or len(_CONTROL.findall(text[:10_000])) * 50 > len(text[:10_000]):
         raise Refusal(f"is not text. {WHAT_IS_READ}")
     if not text.strip():
         raise Refusal("is empty.")
