@@ -48,6 +48,7 @@ def _parser() -> argparse.ArgumentParser:
     history.add_argument("--car", default="", metavar="VIN", help="the car, for a file that names none")
     history.add_argument("--shop", default="", metavar="NAME", help="the shop that did the work (default: the first)")
     history.add_argument("--unit", choices=["mi", "km"], help="the odometer's unit, for a file that names none")
+    history.add_argument("--decimal-mark", choices=[".", ","], default="", help="settles what 1,234 means as money")
     dates = history.add_mutually_exclusive_group()
     dates.add_argument("--day-first", action="store_true", help="03/04/2025 is 3 April")
     dates.add_argument("--month-first", action="store_true", help="03/04/2025 is March 4")
@@ -67,7 +68,7 @@ def _parser() -> argparse.ArgumentParser:
     how.add_argument("--overwrite", action="store_true", help="replace the data that is here, after backing it up")
     how.add_argument("--check", action="store_true", help="check the file and change nothing")
 
-    verb("reindex", "reindex", "Rebuild search and the lists of torques, tools, codes and references.")
+    verb("reindex", "reindex", "Rebuild search and the lists of torques, tools, codes and references, and the reports.")
     verb("worker", "worker", "Import uploaded manuals and take scheduled backups. `serve` starts one by itself.")
     return parser
 

@@ -3,6 +3,7 @@
 import sys
 
 from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import DisallowedHost
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -33,6 +34,8 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if outage := outage_behind(exception):
         return _explain(request, outage)
     advice = "It was malformed or too large: a form takes 200 files and 20 MB of typed text. Nothing was saved."
+    if isinstance(exception, DisallowedHost):
+        advice = "It names a host that is not in this server's BAYBOOK_HOSTS."
     return HttpResponse(f"Baybook could not read that request. {advice}", content_type="text/plain", status=400)
 
 

@@ -10,6 +10,7 @@ from portal.commands import CommandFailed, site
 def run(arguments: Namespace) -> None:
     # Not migrated: a backup is of the data as it is, whichever version of Baybook takes it.
     with site.connected():
+        from portal.accounts.log import log_command
         from portal.upkeep import tables
         from portal.upkeep.backing_up import attempt_backup, dated_name
         from portal.upkeep.models import BackupAttempt
@@ -23,6 +24,7 @@ def run(arguments: Namespace) -> None:
         with suppress(Error):
             if not pending_migrations():
                 attempt.save()
+                log_command("Backed up", attempt.path, attempt.failure)
     if attempt.failure:
         raise CommandFailed(attempt.failure)
     print(f"Backed up to {attempt.path} ({attempt.size / 1e6:,.1f} MB).")

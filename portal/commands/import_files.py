@@ -30,6 +30,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _import(path: Path, arguments: Namespace, batch: uuid.UUID) -> None:
+    from portal.accounts.log import log_command
     from procedures.importing.accepting import request_publication
     from procedures.importing.receiving import receive_file
 
@@ -52,6 +53,7 @@ def _import(path: Path, arguments: Namespace, batch: uuid.UUID) -> None:
         _finish(job)
         if job.status != job.Status.PUBLISHED:
             raise _stopped(job)
+    log_command("Imported and published" if arguments.publish else "Imported", name)
     _summarise(job)
 
 

@@ -13,7 +13,7 @@ from procedures.refusals import Refused
 LONGEST_VIN = 30
 _HOW_TO_ANSWER = {
     Question.DATES: "Give --day-first or --month-first.",
-    Question.DECIMAL_MARK: "Write one amount with two decimals, or answer on the portal's import page.",
+    Question.DECIMAL_MARK: "Give --decimal-mark . or --decimal-mark ,",
     Question.CAR: "Give --car VIN.",
 }
 
@@ -52,7 +52,9 @@ def _read(arguments: Namespace) -> History:
     except OSError as error:
         raise Refused("cannot-open", f"{arguments.file}: {error.strerror}.") from error
     day_first = True if arguments.day_first else False if arguments.month_first else None
-    return read_history(data, Choices(day_first=day_first, car=PastCar(vin) if vin else None))
+    return read_history(
+        data, Choices(day_first=day_first, decimal_mark=arguments.decimal_mark, car=PastCar(vin) if vin else None)
+    )
 
 
 def _save(history: History, arguments: Namespace) -> str:

@@ -5,6 +5,8 @@ from portal.commands import site
 
 def run(arguments: Namespace) -> None:
     with site.opened():
+        from portal.reports.deriving import rebuild
         from procedures.indexing import reindex_all
 
         print(f"Procedures indexed: {reindex_all()}")
+        print(f"Orders counted: {rebuild()}")

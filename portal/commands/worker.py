@@ -2,6 +2,7 @@ import logging
 import threading
 import time
 from argparse import Namespace
+from contextlib import suppress
 
 from django.db import Error, connections
 
@@ -9,6 +10,7 @@ from portal.commands import site
 from portal.upkeep.policy import read_policy
 
 IDLE_SECONDS = 0.4
+SWEEP_SECONDS = 3600
 
 logger = logging.getLogger(__name__)
 
@@ -28,11 +30,21 @@ def _start_backups() -> None:
 
 
 def work_forever() -> None:
+    from portal.reports.deriving import catch_up
+    from portal.shop.history.uploads import discard_stale_uploads
     from procedures.importing.worker import work_on_next
 
     _start_backups()
+    sweep_at = time.monotonic() + SWEEP_SECONDS
     while True:
+        if time.monotonic() > sweep_at:
+            sweep_at = time.monotonic() + SWEEP_SECONDS
+            # A store that is out of reach is swept next time.
+            with suppress(OSError):
+                discard_stale_uploads()
         try:
+            # In turns, so that counting a large history does not hold up a manual.
+            catch_up(batches=5)
             if work_on_next():
                 continue
         except Error as error:

@@ -1,7 +1,7 @@
 """Publishing a draft, and a procedure's revisions: diffs, going back and withdrawing."""
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -17,6 +17,7 @@ from procedures.views.forms import form_page, posted
 from procedures.views.library import usual_vehicle
 from procedures.views.paging import page_of
 from procedures.views.refusing import showing_refusal
+from procedures.views.spreadsheets import csv_of, wants_csv
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -58,9 +59,12 @@ def publish(request: HttpRequest, procedure_id: int) -> HttpResponse:
 
 @require_safe
 @editors_only
-def history(request: HttpRequest, procedure_id: int) -> HttpResponse:
+def history(request: HttpRequest, procedure_id: int) -> HttpResponseBase:
     procedure = get_object_or_404(Procedure, pk=procedure_id, live__isnull=False)
     revisions = procedure.revisions.select_related("author", "sign_off", "withdrawal__user").defer("source", "compiled")
+    if wants_csv(request):
+        columns = {"revision": "number", "reason": "reason", "author": "author__name", "published": "published_at"}
+        return csv_of("revisions", revisions.order_by("-number"), **columns, checked="sign_off__checked_at")
     context = {"procedure": procedure, "page": page_of(request, revisions.order_by("-number"))}
     return render(request, "procedures/editor/history.html", context)
 

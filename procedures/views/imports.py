@@ -4,7 +4,7 @@ import uuid
 
 from django.contrib import messages
 from django.db.models import Count, Q, Sum
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
@@ -18,17 +18,21 @@ from procedures.models import Candidate, Import, Manual, VehicleModel
 from procedures.views.paging import page_of
 from procedures.views.refusing import showing_refusal
 from procedures.views.review import review_order
+from procedures.views.spreadsheets import csv_of, wants_csv
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @editors_only
-def imports(request: HttpRequest) -> HttpResponse:
+def imports(request: HttpRequest) -> HttpResponseBase:
     form = (
         UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm(initial=request.GET.dict())
     )
     if form.is_valid():
         jobs = _receive(request, form)
         return redirect(jobs[0] if len(jobs) == 1 else "imports")
+    if wants_csv(request):
+        columns = {"file": "name", "vehicle": "vehicle_name", "bytes": "size", "sent": "created_at"}
+        return csv_of("imports", Import.objects.all(), **columns, status="status", failure="failure")
     page = page_of(request, Import.objects.select_related("manual"), 25)
     context = {"page": page, "is_working": any(job.is_working for job in page)}
     if is_htmx(request):

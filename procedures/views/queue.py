@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db.models import Count, F, Min, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
@@ -12,6 +12,19 @@ from procedures.links import missing_references
 from procedures.models import Candidate, Draft, Import, MissedSearch, Procedure, Remark
 from procedures.views.forms import redirect_back
 from procedures.views.paging import page_of
+from procedures.views.spreadsheets import csv_of, wants_csv
+
+_PAGE_COLUMNS = {"page": "title", "manual": "manual__title", "defects": "defect_count"}
+_COLUMNS = {
+    "flags": {"page": "procedure__title", "step": "step", "flag": "text", "by": "author__name", "at": "written_at"},
+    "imports": {"file": "name", "sent": "created_at"},
+    "clashes": {"page": "title", "file": "source__name"},
+    "findings": _PAGE_COLUMNS,
+    "unchecked": _PAGE_COLUMNS,
+    "references": {"reference": "named", "manual": "manual_title", "uses": "uses"},
+    "searches": {"search": "text", "vehicle": "vehicle__slug", "times": "times", "last": "last_at"},
+    "drafts": {"page": "procedure__title", "saved": "saved_at"},
+}
 
 
 def _lists(request: HttpRequest) -> dict[str, tuple[str, QuerySet[Any, Any]]]:
@@ -42,12 +55,14 @@ def _lists(request: HttpRequest) -> dict[str, tuple[str, QuerySet[Any, Any]]]:
 
 @require_safe
 @editors_only
-def queue(request: HttpRequest) -> HttpResponse:
+def queue(request: HttpRequest) -> HttpResponseBase:
     lists = _lists(request)
     tabs = [(name, label, rows.count()) for name, (label, rows) in lists.items()]
     chosen = request.GET.get("list") or next((name for name, _, count in tabs if count), "flags")
     if chosen not in lists:
         raise Http404
+    if wants_csv(request):
+        return csv_of(chosen, lists[chosen][1], **_COLUMNS[chosen])
     context = {"tabs": tabs, "chosen": chosen, "page": page_of(request, lists[chosen][1])}
     return render(request, "procedures/queue.html", context)
 

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, tzinfo
 from decimal import Decimal
 from itertools import chain
+from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
@@ -27,6 +29,12 @@ def csv_response(name: str, header: Sequence[str], rows: Iterable[Sequence[objec
     disposition = content_disposition_header(True, f"{name}.csv") or ""
     headers = {"Content-Type": "text/csv; charset=utf-8", "Content-Disposition": disposition}
     return StreamingHttpResponse(content, headers=headers)
+
+
+def csv_of(name: str, listed: QuerySet[Any, Any], /, **columns: str) -> StreamingHttpResponse:
+    """Each of `columns` is a heading, with underscores for spaces, and the lookup that fills it."""
+    rows = listed.prefetch_related(None).values_list(*columns.values()).iterator()
+    return csv_response(name, [heading.replace("_", " ").capitalize() for heading in columns], rows)
 
 
 def escape_formula(text: str) -> str:

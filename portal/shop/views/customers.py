@@ -15,7 +15,7 @@ from portal.shop.views.saving import choosing_page, saving_page
 from procedures.access import is_htmx, signed_in
 from procedures.views.forms import posted
 from procedures.views.paging import page_of
-from procedures.views.spreadsheets import csv_response, wants_csv
+from procedures.views.spreadsheets import csv_of, wants_csv
 
 
 @require_safe
@@ -23,8 +23,7 @@ def customers(request: HttpRequest) -> HttpResponseBase:
     sought = request.GET.get("q", "").strip()
     found = find_customers(sought)
     if wants_csv(request):
-        rows = found.values_list("name", "phone", "email").iterator()
-        return csv_response("customers", ["Name", "Phone", "Email"], rows)
+        return csv_of("customers", found, name="name", phone="phone", email="email")
     template = "shop/customers.html#results" if is_htmx(request) else "shop/customers.html"
     return render(request, template, {"sought": sought, "page": page_of(request, found)})
 

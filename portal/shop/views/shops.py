@@ -15,7 +15,7 @@ from portal.shop.forms.shops import FirstShopForm, ShopForm
 from portal.shop.models import Shop
 from procedures.refusals import Refused
 from procedures.views.forms import form_page, posted
-from procedures.views.spreadsheets import csv_response, wants_csv
+from procedures.views.spreadsheets import csv_of, wants_csv
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -44,10 +44,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 @site_admins_only
 def shops(request: HttpRequest) -> HttpResponseBase:
     if wants_csv(request):
-        names = ["name", "address", "time_zone", "currency", "tax_percent", "labour_rate", "distance_unit"]
-        return csv_response(
-            "shops", [name.replace("_", " ").capitalize() for name in names], Shop.objects.values_list(*names)
-        )
+        return csv_of("shops", Shop.objects.all(), **{name: name for name in ShopForm.Meta.fields})
     return render(request, "shop/shops.html", {"shops": Shop.objects.all()})
 
 

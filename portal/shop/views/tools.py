@@ -18,7 +18,7 @@ from procedures.models.catalogue import tool_key
 from procedures.views.forms import form_page, posted
 from procedures.views.managing import removing
 from procedures.views.paging import page_of
-from procedures.views.spreadsheets import csv_response, wants_csv
+from procedures.views.spreadsheets import csv_of, wants_csv
 
 
 class OwnershipForm(forms.Form):
@@ -41,8 +41,7 @@ def tools(request: HttpRequest) -> HttpResponseBase:
             Q(name__icontains=word) | Q(number__icontains=word) | Q(key__contains=tool_key(word, "") or word)
         )
     if wants_csv(request):
-        rows = listed.values_list("number", "name", "use_count", "is_owned", "place")  # type: ignore[misc]
-        return csv_response("tools", ["Number", "Name", "Procedures", "Owned", "Place"], rows)
+        return csv_of("tools", listed, number="number", name="name", uses="use_count", owned="is_owned", place="place")
     context = {"page": page_of(request, listed, 100), "sought": sought, "vehicle": vehicle}
     return render(request, "shop/tools.html#list" if is_htmx(request) else "shop/tools.html", context)
 
