@@ -9,7 +9,7 @@ from portal.reports.figures import Figure
 
 TOP, BASE = 26, 176
 LEFT = 11.0
-MOST_LABELS, MOST_VALUES = 6, 14
+MOST_LABELS, MOST_VALUES = 5, 14
 GRID_LINES = 4
 
 
