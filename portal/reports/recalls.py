@@ -104,8 +104,8 @@ def runs_with_torque(used: UsedTorque) -> QuerySet[Run]:
         if step and revision.document.kind != "job":
             events = RunEvent.objects.filter(run=OuterRef("pk"))
             # A run that has not ended may be standing at the step, or on its way there.
-            has_not_ended = ~Exists(events.filter(kind="conclude")) | Q(order__closed_at=None)
-            is_unseen = ~Exists(events.filter(revision=revision))
+            has_not_ended = Q(order__closed_at=None) | ~Q(Exists(events.filter(kind="conclude")))
+            is_unseen = ~Q(Exists(events.filter(revision=revision)))
             under &= Q(Exists(events.filter(revision=revision, step=step))) | has_not_ended | is_unseen
         reached |= under
     return Run.objects.filter(reached)
