@@ -83,7 +83,7 @@ def main():
     print(f"{len(waits):,} answers in the {seconds:.0f} s that it took to read and publish {PAGES:,} pages.")
     for error in errors[:3]:
         print(repr(error))
-    p95 = quantiles(waits, n=20)[-1]
+    p95 = quantiles(waits, n=20, method="inclusive")[-1]
     rows = [
         ["Wait for an answer, median", f"{median(waits):.0f} ms", ""],
         ["Wait for an answer, p95", f"{p95:.0f} ms", f"under {MOST_P95_MS} ms: {verdict(p95 < MOST_P95_MS)}"],

@@ -54,7 +54,8 @@ async def measure(sites, workers):
         await site.sign_in(CONNECTIONS, *([RUNS_EACH * workers] if site is sites[0] else []))
         await _check_closed_to_strangers(site)
         rates[FIRST_READ][site.name].append(await drive(site.browsers, work[READ], site.roots, times=len(pages.PAGES)))
-        await drive(site.browsers, work[READ], site.roots, times=workers * len(pages.PAGES))
+        # Baybook's and Wagtail's caches are in each worker, and a request goes to any one of them.
+        await drive(site.browsers, work[READ], site.roots, times=2 * workers * len(pages.PAGES))
         for warm_up in work.values():
             await drive(site.browsers, warm_up, site.roots, seconds=1)
     for _, name, site in itertools.product(range(ROUNDS), TARGETS, sites):
