@@ -23,7 +23,7 @@ class NewOrder(SentOnce):
     opened_on: date | None = None
 
 
-class Closing(Patch):
+class Story(Patch):
     concern: str = ""
     cause: str = ""
     correction: str = ""
@@ -36,7 +36,11 @@ class Closing(Patch):
         return [name for name in OrderPatch.model_fields if name not in ("version", "reason")]
 
 
-class OrderPatch(Closing):
+class Closing(Story):
+    total: Decimal | None = Field(None, description="If sent, the reply is 409 when the total is another.")
+
+
+class OrderPatch(Story):
     status: Literal["waiting", "working", "approval", "parts", "ready"] = "waiting"
     technician: str | None = Field(None, pattern=_USERNAME, description="A username.")
     odometer: StrictInt = 0

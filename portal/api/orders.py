@@ -1,7 +1,7 @@
 """Work orders. Every write replies with the whole order."""
 
 from datetime import date
-from typing import Any
+from typing import Any, Literal
 
 from django import forms
 from django.db.models import QuerySet
@@ -23,6 +23,7 @@ from portal.shop.forms.orders import CloseForm, OrderForm, ReasonForm, VisitForm
 from portal.shop.forms.work import AuthorisationForm, LineForm, NewLineForm
 from portal.shop.lines import add_lines, edit_line, remove_line
 from portal.shop.models import Car, Line, Shop, Status, WorkOrder
+from portal.shop.models.orders import OPEN_STATUSES
 from procedures.refusals import Refused
 
 router = Router(tags=["shop"])
@@ -31,7 +32,7 @@ _ONE = "/work-orders/{int:order_id}"
 
 
 class Filters(Schema):
-    status: Status | None = None
+    status: Status | Literal["open"] | None = None
     shop: int | None = None
     car: int | None = None
     customer: int | None = None
@@ -39,7 +40,7 @@ class Filters(Schema):
     closed_to: date | None = None
 
 
-_LOOKUPS = {"closed_from": "closed_on__gte", "closed_to": "closed_on__lte", "status": "status"}
+_LOOKUPS = {"closed_from": "closed_on__gte", "closed_to": "closed_on__lte", "status": "status__in"}
 
 
 def _orders() -> QuerySet[WorkOrder]:
@@ -71,9 +72,13 @@ def _check_applies(form: forms.Form) -> None:
 @paginate(Paging)
 def work_orders(request: HttpRequest, filters: Query[Filters]) -> QuerySet[WorkOrder]:
     """Newest first."""
-    given = filters.dict(exclude_none=True).items()
+    given = filters.dict(exclude_none=True)
+    if "status" in given:
+        given["status"] = OPEN_STATUSES if given["status"] == "open" else [given["status"]]
     return (
-        _orders().filter(**{_LOOKUPS.get(name, f"{name}__pk__exact"): value for name, value in given}).order_by("-pk")
+        _orders()
+        .filter(**{_LOOKUPS.get(name, f"{name}__pk__exact"): value for name, value in given.items()})
+        .order_by("-pk")
     )
 
 
@@ -104,7 +109,8 @@ def close(request: HttpRequest, order_id: int, sent: schemas.Closing) -> WorkOrd
     """A cause or correction that is neither written nor sent is drafted from the runs."""
     user, order = _to_change(request, order_id)
     edit = valid(CloseForm(sent.fields_for(order), order)).edit()
-    return _whole(close_with_record(order, Edit(Record(order).drafts_to_offer | edit.wanted, edit.seen), user).pk)
+    edit = Edit(Record(order).drafts_to_offer | edit.wanted, edit.seen)
+    return _whole(close_with_record(order, edit, user, sent.total).pk)
 
 
 @router.post(f"{_ONE}/void", response=schemas.WholeOrder)

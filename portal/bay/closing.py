@@ -1,5 +1,7 @@
 """Closing an order together with what its runs left open."""
 
+from decimal import Decimal
+
 from django.db import transaction
 
 from portal.accounts.models import User
@@ -8,6 +10,7 @@ from portal.shop.actions import close_order
 from portal.shop.changes import Edit
 from portal.shop.lines import add_lines
 from portal.shop.models import Line, Status, WorkOrder
+from portal.shop.money import show_money
 from procedures.core import tally
 from procedures.refusals import Refused
 
@@ -19,7 +22,7 @@ def loose_ends(logs: list[RunLog]) -> list[str]:
 
 
 @transaction.atomic
-def close_with_record(order: WorkOrder, edit: Edit, user: User) -> WorkOrder:
+def close_with_record(order: WorkOrder, edit: Edit, user: User, total_seen: Decimal | None = None) -> WorkOrder:
     """Whatever is undone at this moment is written on the order."""
     order = WorkOrder.objects.select_for_update(no_key=True).get(pk=order.pk)
     # The same words again are a double tap. Other words must not be lost without a sound.
@@ -30,6 +33,9 @@ def close_with_record(order: WorkOrder, edit: Edit, user: User) -> WorkOrder:
         raise Refused(
             "order-closed", f"{order.closed_by or 'Someone'} has closed {str(order).lower()}. Nothing was saved."
         )
+    if total_seen not in (None, order.total):
+        total = show_money(order.total, order.currency, order.shop.decimal_mark)
+        raise Refused("stale", f"The order is still open: its total has changed meanwhile, to {total}.")
     logs = read_logs(order.runs.all())
     WorkOrder.objects.filter(pk=order.pk).update(left_undone=loose_ends(logs))
     declined = [log for log in logs if log.walk.conclusion and log.walk.conclusion.outcome == "declined"]

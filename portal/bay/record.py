@@ -10,7 +10,8 @@ from portal.bay.logs import RunLog, read_logs
 from portal.bay.models import Scan
 from portal.bay.scans import CodeToFix, codes_to_fix
 from portal.shop.estimates import with_limits
-from portal.shop.models import Authorisation, Change, Clocking, Line, WorkOrder
+from portal.shop.models import Authorisation, Change, Clocking, Line, Status, WorkOrder
+from portal.shop.models.orders import NEW_CUSTOMER
 from portal.shop.vins import decode
 
 
@@ -82,6 +83,16 @@ class Record:
     @property
     def amendments(self) -> list[Change]:
         return [change for change in self.changes if change.is_amendment]
+
+    @property
+    def why_void(self) -> str:
+        return next((change.reason for change in self.changes if change.after == Status.VOID.label), "")
+
+    @property
+    def authorisations_to_print(self) -> list[Authorisation]:
+        """Not those of a customer whose order this was before it was moved."""
+        handed_on = [change.at for change in self.changes if change.what == NEW_CUSTOMER]
+        return [given for given in self.authorisations if all(given.at > at for at in handed_on)]
 
     @property
     def vin_warning(self) -> str:

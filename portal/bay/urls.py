@@ -7,7 +7,6 @@ urlpatterns = [
     path("orders/<int:order_id>/runs/", order.start, name="start-run"),
     path("orders/<int:order_id>/edit/", writing_up.edit, name="edit-order"),
     path("orders/<int:order_id>/close/", writing_up.close, name="close-order"),
-    path("orders/<int:order_id>/merge/", writing_up.merge, name="merge-order"),
     path("orders/<int:order_id>/print/<slug:kind>/", prints.printed, name="print-order"),
     path("orders/<int:order_id>/rules/<int:procedure_id>/", order.rules, name="order-rules"),
     path("orders/<int:order_id>/scans/new/", scans.new_scan, name="new-scan"),

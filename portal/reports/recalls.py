@@ -64,7 +64,9 @@ def search_revisions(text: str) -> tuple[list[Revision], list[UsedTorque], bool]
     revisions = list(holding[: MOST_REVISIONS + 1])
 
     def fits(said: str) -> bool:
-        return all(word in slug(said) for word in words)
+        # A whole number, so that 10 N·m does not find the 106 lb in beside another torque.
+        numbers = re.findall(r"\d+", said)
+        return all(word in (numbers if word.isdecimal() else slug(said)) for word in words)
 
     titled = [one for one in revisions if fits(f"{one.procedure} {one.document.title} {' '.join(one.document.codes)}")]
     torques = [one for one in torques_in(revisions) if fits(f"{one.procedure} {one}")]

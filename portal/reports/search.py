@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from portal.shop.finding import MOST_WORDS, SHORTEST_SOUGHT, find_cars, find_orders, order_number_in
-from portal.shop.models import Car, WorkOrder
+from portal.shop.finding import MOST_WORDS, SHORTEST_SOUGHT, find_cars, find_customers, find_orders, order_number_in
+from portal.shop.models import Car, Customer, WorkOrder
 from procedures.access import is_htmx
 from procedures.models import VehicleModel
 from procedures.prepared import Slot, prepared
@@ -32,14 +32,16 @@ _IS_IN_A_RECORD = """
 """
 
 
-def _cars_and_orders(text: str) -> tuple[list[Car], list[WorkOrder]]:
-    """Most searches are for the library. One cheap look for the longest word spares them two dear ones."""
+def _records(text: str) -> tuple[list[Car], list[Customer], list[WorkOrder]]:
+    """Most searches are for the library. One cheap look for the longest word spares them the dear ones."""
     longest = max(re.findall(r"[^\W_]+", " ".join(text.split()[:MOST_WORDS])), key=len, default="")
     can_rule_out = len(longest) >= SHORTEST_SOUGHT and not order_number_in(text)
     if can_rule_out and not rows(_IS_IN_A_RECORD, {"word": f"%{longest}%"}):
-        return [], []
+        return [], [], []
     cars = list(find_cars(text)[:MOST_RECORDS]) if len(text) >= SHORTEST_SOUGHT else []
-    return cars, list(find_orders(text)[:MOST_RECORDS])
+    # The others are found by their cars.
+    without_cars = list(find_customers(text).filter(cars=None)[:MOST_RECORDS]) if can_rule_out else []
+    return cars, without_cars, list(find_orders(text)[:MOST_RECORDS])
 
 
 @prepared
@@ -53,9 +55,13 @@ def results(request: HttpRequest) -> HttpResponse:
     vehicle = _vehicle.first(slug) if (slug := request.GET.get("vehicle")) else None
     limit = AS_YOU_TYPE if is_htmx(request) else WHEN_ASKED_FOR_MORE if "more" in request.GET else ON_THE_PAGE
     found = search(text, [vehicle] if vehicle else None, limit)
-    cars, orders = _cars_and_orders(text)
-    if (found.is_partial or not found.results) and not cars and not orders:
+    cars, customers, orders = _records(text)
+    if (found.is_partial or not found.results) and not (cars or customers or orders):
         record_miss(text, vehicle)
     context = {"q": text, "vehicle": vehicle, "found": found, "cars": cars, "orders": orders, "is_search_page": True}
-    context |= {"is_full": len(found.results) == limit, "can_show_more": limit < WHEN_ASKED_FOR_MORE}
+    context |= {
+        "customers": customers,
+        "is_full": len(found.results) == limit,
+        "can_show_more": limit < WHEN_ASKED_FOR_MORE,
+    }
     return render(request, "reports/search.html#results" if is_htmx(request) else "reports/search.html", context)

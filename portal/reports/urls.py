@@ -1,7 +1,7 @@
 from django.urls import path
 
 from portal.reports import search
-from portal.reports.views import cars, comebacks, dashboard, fixes, orders, recalls
+from portal.reports.views import cars, comebacks, dashboard, fixes, merging, orders, recalls
 
 urlpatterns = [
     path("search/", search.results, name="search"),
@@ -13,6 +13,7 @@ urlpatterns = [
     path("comebacks/<int:earlier_id>/<int:later_id>/", comebacks.comeback, name="comeback"),
     path("comebacks/<int:earlier_id>/<int:later_id>/verdict/", comebacks.judge, name="judge-comeback"),
     path("orders/<int:order_id>/comeback/", comebacks.link, name="link-comeback"),
+    path("orders/<int:order_id>/merge/", merging.merge, name="merge-order"),
     path("fixes/", fixes.fixes, name="fixes"),
     path("recall/", recalls.recall, name="recall"),
     path("recall/revisions/<int:revision_id>/", recalls.by_revision, name="recall-revision"),

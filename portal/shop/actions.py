@@ -121,10 +121,12 @@ def close_order(order: WorkOrder, edit: Edit, user: User) -> WorkOrder:
 
 @transaction.atomic
 def void_order(order: WorkOrder, user: User, reason: str) -> WorkOrder:
+    if repeated := WorkOrder.objects.filter(pk=order.pk, status=Status.VOID).first():
+        return repeated
     order = lock_for_change(order, user, reason)
     if not reason.strip():
         raise Refused("needs-reason", "Give a reason for voiding the order.")
-    return order if order.status == Status.VOID else _end(order, Status.VOID, user, reason)
+    return _end(order, Status.VOID, user, reason)
 
 
 def _end(order: WorkOrder, status: Status, user: User, reason: str = "") -> WorkOrder:

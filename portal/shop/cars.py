@@ -5,6 +5,7 @@ from django.db import transaction
 from portal.accounts.models import User
 from portal.shop.changes import Difference, Edit, apply_edit
 from portal.shop.models import Car, Change, Customer
+from portal.shop.models.cars import bare
 from procedures.locks import lock_until_commit
 from procedures.refusals import Refused
 
@@ -29,10 +30,11 @@ def find_or_add_car(car: Car) -> Car:
     if known and (known.owner.name.casefold() != name.casefold() or _are_different_vehicles(known, car)):
         raise CarOnFile(known)
     if not known and car.plate:
-        same_plate = Car.objects.filter(plate=car.plate, owner__name__iexact=name, vehicle=car.vehicle)
+        theirs = Car.objects.filter(owner__name__iexact=name, vehicle=car.vehicle, lookup__contains=bare(car.plate))
         if car.vehicle is None:
-            same_plate = same_plate.filter(description__iexact=car.description)
-        known = (same_plate.filter(vin="") if car.vin else same_plate).first()
+            theirs = theirs.filter(description__iexact=car.description)
+        theirs = theirs.filter(vin="") if car.vin else theirs
+        known = next((one for one in theirs.order_by("pk") if bare(one.plate) == bare(car.plate)), None)
     if known:
         _bring_up_to_date(known, car)
         return known
@@ -47,8 +49,8 @@ def find_or_add_customer(customer: Customer) -> Customer:
         return customer
     lock_cars()
     # A name alone is not enough to call two customers the same person.
-    same = Customer.objects.filter(name__iexact=customer.name, phone=customer.phone)
-    if customer.phone and (regular := same.first()):
+    namesakes = Customer.objects.filter(name__iexact=customer.name).order_by("pk") if bare(customer.phone) else []
+    if regular := next((one for one in namesakes if bare(one.phone) == bare(customer.phone)), None):
         return regular
     customer.save()
     return customer

@@ -8,7 +8,7 @@ from django.db.models import Model
 from django.utils.text import capfirst
 
 from portal.accounts.models import User
-from portal.shop.models import Change, Recount, WorkOrder
+from portal.shop.models import Change, Recount, Status, WorkOrder
 from portal.shop.money import plain_number
 from procedures.refusals import Refused
 
@@ -94,6 +94,8 @@ def lock_open_order(order: WorkOrder) -> WorkOrder:
 def lock_for_change(order: WorkOrder, user: User, reason: str) -> WorkOrder:
     """A closed order takes only an amendment: a manager's, with a reason."""
     order = WorkOrder.objects.select_for_update(no_key=True).get(pk=order.pk)
+    if order.status == Status.VOID:
+        raise Refused("order-closed", f"{order} is void, so it cannot be changed.")
     if not order.is_open and not user.has_perm("orders.manage"):
         raise _closed(order)
     if len(reason) > LONGEST_REASON or not " ".join(reason.split()).isprintable():

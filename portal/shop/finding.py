@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from portal.shop.models import Car, Customer, WorkOrder
+from portal.shop.models.cars import bare
 
 MOST_WORDS = 8
 SHORTEST_SOUGHT = 3
@@ -23,8 +24,7 @@ _CARS_WITH_A_WORD = """(
 
 
 def _bare_words(text: str) -> list[str]:
-    """Without the marks that the `lookup` columns leave out."""
-    return list(filter(None, re.sub(r"[().+-]", "", text[:200]).split()))[:MOST_WORDS]
+    return list(filter(None, map(bare, text[:200].split())))[:MOST_WORDS]
 
 
 def _car_ids(words: list[str]) -> RawSQL:

@@ -80,11 +80,12 @@ def declined_before(car: Car) -> QuerySet[Line]:
 
 
 @transaction.atomic
-def follow_up(order: WorkOrder, line_id: int, user: User, *, is_wanted: bool) -> None:
+def follow_up(order: WorkOrder, line_id: int, user: User, *, is_wanted: bool) -> Line | None:
+    """Returns the new line if its words were written for another customer, and so need reading."""
     order = lock_open_order(order)
     declined = declined_before(order.car).filter(pk=line_id).first()
     if declined is None:
-        return
+        return None
     copy = None
     if is_wanted:
         names = ("kind", "description", "part_number", "condition", "quantity", "job_id")
@@ -94,3 +95,4 @@ def follow_up(order: WorkOrder, line_id: int, user: User, *, is_wanted: bool) ->
     else:
         log_changes(order, [Difference("Declined work no longer needed", describe(declined))], user)
     FollowUp.objects.update_or_create(line=declined, defaults={"order": order, "taken_up_as": copy})
+    return copy if declined.order.customer_id != order.customer_id else None

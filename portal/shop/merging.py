@@ -7,8 +7,10 @@ from django.db.models import ManyToOneRel
 
 from portal.accounts.models import User
 from portal.shop.cars import lock_cars, log_car_changes
-from portal.shop.changes import Difference, lock_for_change, log_changes
+from portal.shop.changes import Difference, Edit, apply_edit, lock_for_change, log_changes
 from portal.shop.models import Car, Customer, WorkOrder
+from portal.shop.models.orders import NEW_CAR, NEW_CUSTOMER, SAME_CAR, SAME_CUSTOMER
+from portal.shop.odometers import check_odometer
 from procedures.refusals import Refused
 
 Row = TypeVar("Row", Car, Customer)
@@ -19,18 +21,23 @@ def _named(car: Car) -> str:
 
 
 @transaction.atomic
-def move_order(order: WorkOrder, car: Car, user: User, reason: str, *, to_its_owner: bool) -> None:
+def move_order(
+    order: WorkOrder, car: Car, user: User, reason: str, *, to_its_owner: bool, odometer_reason: str = ""
+) -> None:
     """Its readings keep their unit, and its runs the manual that they followed."""
     order = lock_for_change(order, user, reason)
     if order.car == car:
         return
-    differences = [Difference("Car", _named(order.car), _named(car))]
+    differences = [Difference(NEW_CAR, _named(order.car), _named(car))]
     if to_its_owner and order.customer != car.owner:
-        differences.append(Difference("Customer", str(order.customer), str(car.owner)))
+        differences.append(Difference(NEW_CUSTOMER, str(order.customer), str(car.owner)))
         order.customer = car.owner
-    log_changes(order, differences, user, reason)
     log_car_changes(order.car, [Difference(f"{order} moved to another car", after=_named(car))], user)
     order.car = car
+    # What excused the reading on one car says nothing for another.
+    differences += apply_edit(order, Edit({"odometer_reason": odometer_reason}))
+    check_odometer(order)
+    log_changes(order, differences, user, reason)
     order.save()
 
 
@@ -41,9 +48,9 @@ def merge_cars(kept: Car, duplicate: Car, user: User) -> None:
     for name, label in (("vin", "VINs"), ("vehicle", "vehicles in the library")):
         if len({getattr(kept, name), getattr(duplicate, name)} - {"", None}) > 1:
             raise Refused("different-cars", f"Those two have different {label}. If one is wrong, correct it first.")
-    difference = Difference("Car", _named(duplicate), _named(kept))
+    difference = Difference(SAME_CAR, _named(duplicate), _named(kept))
     for order in duplicate.orders.select_for_update(no_key=True):
-        log_changes(order, [difference], user, "Merged a duplicate car")
+        log_changes(order, [difference], user, "A duplicate")
     log_car_changes(kept, [Difference("Merged a duplicate", before=_named(duplicate))], user)
     # Where the two disagree about a fact, it is asked again.
     facts = duplicate.facts | kept.facts
@@ -54,9 +61,9 @@ def merge_cars(kept: Car, duplicate: Car, user: User) -> None:
 @transaction.atomic
 def merge_customers(kept: Customer, duplicate: Customer, user: User) -> None:
     kept, duplicate = _locked(kept, duplicate)
-    difference = Difference("Customer", str(duplicate), str(kept))
+    difference = Difference(SAME_CUSTOMER, str(duplicate), str(kept))
     for order in duplicate.orders.select_for_update(no_key=True):
-        log_changes(order, [difference], user, "Merged a duplicate customer")
+        log_changes(order, [difference], user, "A duplicate")
     _absorb(kept, duplicate, ["phone", "email"])
 
 

@@ -44,7 +44,8 @@ def order(request: HttpRequest, order_id: int) -> HttpResponse:
     if is_htmx(request):
         return render(request, "bay/offered.html", context)
     take_in_hand(request, order)
-    context |= {"record": Record(order), "can_change": order.is_open or request.user.has_perm("orders.manage")}
+    can_amend = order.status == Status.CLOSED and request.user.has_perm("orders.manage")
+    context |= {"record": Record(order), "can_change": order.is_open or can_amend}
     if order.is_open:
         others = order.car.orders.exclude(pk=order.pk)
         context |= {

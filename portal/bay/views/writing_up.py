@@ -7,13 +7,11 @@ from django.views.decorators.http import require_http_methods
 
 from portal.accounts.access import order_writers_only
 from portal.bay.closing import close_with_record, loose_ends
-from portal.bay.merging import merge_orders
 from portal.bay.record import Record, load_order
 from portal.shop.actions import edit_order
 from portal.shop.changes import Edit
-from portal.shop.forms.cars import ChoiceForm
 from portal.shop.forms.orders import CloseForm, OrderForm
-from portal.shop.views.saving import choosing_page, is_saved
+from portal.shop.views.saving import is_saved
 from procedures.access import signed_in
 from procedures.views.forms import posted
 
@@ -40,27 +38,16 @@ def edit(request: HttpRequest, order_id: int) -> HttpResponse:
 @order_writers_only
 def close(request: HttpRequest, order_id: int) -> HttpResponse:
     record = Record(order := load_order(order_id))
-    drafts = record.drafts_to_offer | ({"closed_on": order.opened_on} if order.is_back_dated else {})
+    is_written_up_late = order.is_back_dated and not (record.logs or record.scans or record.clockings)
+    drafts = record.drafts_to_offer | ({"closed_on": order.opened_on} if is_written_up_late else {})
     form = CloseForm(posted(request), order, drafts=drafts)
-    if is_saved(form, lambda: close_with_record(order, form.edit(), signed_in(request))):
+    if is_saved(
+        form, lambda: close_with_record(order, form.edit(), signed_in(request), form.cleaned_data["total_seen"])
+    ):
         messages.success(request, f"{order} is closed, and is now in this car's history.")
         return redirect(order)
     if not order.is_open and not form.is_bound:
         return redirect(order)
+    form.show_total()
     context = {"order": order, "record": record, "form": form, "loose_ends": loose_ends(record.logs)}
     return render(request, "bay/close.html", context, status=400 if form.errors else 200)
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-@order_writers_only
-def merge(request: HttpRequest, order_id: int) -> HttpResponse:
-    order = load_order(order_id)
-    return choosing_page(
-        request,
-        ChoiceForm(posted(request), order.car.orders.filter(closed_at=None).exclude(pk=order.pk)),
-        lambda duplicate: merge_orders(order, duplicate, signed_in(request)),
-        heading=f"Merge a duplicate into {str(order).lower()}",
-        lead="The other order's runs, scans, lines and time move to this one, and it is voided.",
-        button="Merge",
-        back=order.get_absolute_url(),
-    )

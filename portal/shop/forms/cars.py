@@ -5,7 +5,7 @@ from django.db.models import Model, Q
 from django.urls import reverse_lazy
 
 from portal.shop.forms.editing import EditForm
-from portal.shop.forms.fields import CapitalsField, VinField
+from portal.shop.forms.fields import CapitalsField, VinField, odometer_reason_field
 from portal.shop.models import Car, Customer, DistanceUnit
 from procedures.models import VehicleModel
 
@@ -91,3 +91,4 @@ class ChoiceForm(forms.Form):
 class MoveOrderForm(ChoiceForm):
     to_its_owner = forms.BooleanField(label="Make that car's owner the order's customer", required=False, initial=True)
     reason = forms.CharField(max_length=500)
+    odometer_reason = odometer_reason_field()

@@ -52,8 +52,12 @@ class EditForm(forms.Form):
 
     def show_clash(self, clash: Clash) -> None:
         """What was typed stays in its box, beside what the other person wrote. Saving again is then a choice."""
-        seen = self.cleaned_data["seen"] | {name: now for name, (now, _) in clash.present.items()}
+        before = self.cleaned_data["seen"]
+        untouched = [name for name in self.sent if fingerprint(self.cleaned_data[name]) == before.get(name)]
+        fresh = {name: self.fields[name].prepare_value(getattr(self.row, name)) for name in untouched}
+        seen = before | {name: self.fingerprints[name] for name in untouched}
+        seen |= {name: now for name, (now, _) in clash.present.items()}
         self.add_error(None, str(clash))
         for name, (_, shown) in clash.present.items():
             self.add_error(name, f"It now says “{shown}”. Save again to replace that with what is in this box.")
-        self.data = {**dict(self.data.items()), "seen": json.dumps(seen)}
+        self.data = {**dict(self.data.items()), **fresh, "seen": json.dumps(seen)}

@@ -86,6 +86,12 @@ def use_decimal_mark(form: forms.Form, decimal_mark: str) -> None:
             field.decimal_mark = decimal_mark
 
 
+def odometer_reason_field() -> forms.CharField:
+    """Out of sight until a reading is queried."""
+    label, examples = "Why the odometer is right", "Such as a new instrument cluster, or a wrong reading last time."
+    return forms.CharField(label=label, help_text=examples, max_length=200, required=False, widget=forms.HiddenInput)
+
+
 def technician_field(present: int | None = None) -> "forms.ModelChoiceField[User]":
     offered = User.objects.filter(is_active=True) | User.objects.filter(pk=present or 0)
     return forms.ModelChoiceField(offered, required=False, empty_label="Nobody yet")

@@ -11,17 +11,12 @@ from portal.shop.forms.fields import (
     OdometerField,
     OnceForm,
     TextField,
+    odometer_reason_field,
     technician_field,
     use_decimal_mark,
 )
 from portal.shop.models import DistanceUnit, Shop, WorkOrder
 from portal.shop.models.orders import OPEN_STATUSES
-
-
-def _odometer_reason() -> forms.CharField:
-    """Out of sight until a reading is queried."""
-    label, examples = "Why the odometer is right", "Such as a new instrument cluster, or a wrong reading last time."
-    return forms.CharField(label=label, help_text=examples, max_length=200, required=False, widget=forms.HiddenInput)
 
 
 def ask_about_odometer(form: forms.Form) -> None:
@@ -31,7 +26,7 @@ def ask_about_odometer(form: forms.Form) -> None:
 class VisitForm(OnceForm):
     shop = forms.ModelChoiceField(Shop.objects.all(), empty_label=None)
     odometer = OdometerField()
-    odometer_reason = _odometer_reason()
+    odometer_reason = odometer_reason_field()
     concern = TextField(help_text="What the customer says is wrong.")
     technician = technician_field()
     opened_on = DayField(label="Date in, if not today", required=False)
@@ -63,7 +58,7 @@ class StoryForm(EditForm):
     cause = TextField(rows=4, required=False, help_text="What was found.")
     correction = TextField(rows=5, required=False, help_text="What was done, and how it was checked.")
     odometer_out = OdometerField(required=False)
-    odometer_reason = _odometer_reason()
+    odometer_reason = odometer_reason_field()
 
     def fit_to_row(self) -> None:
         self.fields["odometer_out"].label = f"Odometer out, {self.row.distance_unit}"
@@ -75,11 +70,17 @@ class StoryForm(EditForm):
 
 class CloseForm(StoryForm):
     closed_on = DayField(label="Date out", required=False, help_text="Today, if left empty.")
+    total_seen = forms.DecimalField(required=False, widget=forms.HiddenInput)
 
     def fit_to_row(self) -> None:
         super().fit_to_row()
         if not self.row.is_back_dated and "closed_on" not in self.data:
             del self.fields["closed_on"]
+
+    def show_total(self) -> None:
+        """Call it just before drawing the form, beside the total."""
+        self.initial["total_seen"] = self.row.total
+        self.data = {**dict(self.data.items()), "total_seen": self.row.total}
 
 
 class OrderForm(StoryForm, ProgressForm):

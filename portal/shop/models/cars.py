@@ -1,5 +1,7 @@
 """Customers and their cars."""
 
+import re
+
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Func, Value
@@ -9,12 +11,19 @@ from django.urls import reverse
 from portal.shop.models.shops import DistanceUnit
 from procedures.models import VehicleModel
 
+_MARKS = "[ ().+-]"
+
+
+def bare(text: str) -> str:
+    """As a `lookup` column holds it, but for letter case."""
+    return re.sub(_MARKS, "", text)
+
 
 def _lookup(*names: str) -> "models.GeneratedField":
     """The fields in capitals, without the marks that people leave out of a plate or a phone number."""
-    pattern = (Value("[ ().+-]"), Value(""), Value("g"))
-    bare = (Func(name, *pattern, function="regexp_replace", output_field=models.TextField()) for name in names)
-    joined = Concat(*(piece for one in bare for piece in (one, Value(" "))), output_field=models.TextField())
+    pattern = (Value(_MARKS), Value(""), Value("g"))
+    stripped = (Func(name, *pattern, function="regexp_replace", output_field=models.TextField()) for name in names)
+    joined = Concat(*(piece for one in stripped for piece in (one, Value(" "))), output_field=models.TextField())
     return models.GeneratedField(expression=Upper(joined), output_field=models.TextField(), db_persist=True)
 
 

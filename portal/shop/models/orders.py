@@ -125,6 +125,11 @@ class WorkOrder(models.Model):
         return self.odometer if self.odometer_out is None else self.odometer_out
 
 
+# What a change is called when it names another car or customer.
+NEW_CAR, NEW_CUSTOMER = "Moved to the right car", "Put in the right customer's name"
+SAME_CAR, SAME_CUSTOMER = "The car's records were merged", "The customer's records were merged"
+
+
 class Change(models.Model):
     """One change to an order or to a car, in words. On an order that was closed, it is an amendment."""
 
@@ -149,6 +154,10 @@ class Change(models.Model):
 
     def __str__(self) -> str:
         return self.what
+
+    @property
+    def is_of_whose_order(self) -> bool:
+        return self.what in (NEW_CAR, NEW_CUSTOMER, SAME_CAR, SAME_CUSTOMER)
 
 
 class Recount(models.Model):

@@ -74,8 +74,8 @@ def move(request: HttpRequest, order_id: int) -> HttpResponse:
     form.order_fields(["chosen"])
 
     def save(car: Car) -> None:
-        sent = form.cleaned_data
-        move_order(order, car, signed_in(request), sent["reason"], to_its_owner=sent["to_its_owner"])
+        options = {name: form.cleaned_data[name] for name in ("to_its_owner", "odometer_reason")}
+        move_order(order, car, signed_in(request), form.cleaned_data["reason"], **options)
 
     return choosing_page(
         request,
@@ -99,7 +99,8 @@ def void(request: HttpRequest, order_id: int) -> HttpResponse:
         form,
         lambda: void_order(order, signed_in(request), form.cleaned_data["reason"]),
         f"Void {str(order).lower()}",
-        lead="For an order that should not exist. It stays on record and counts in no figure. This cannot be undone.",
+        lead="For an order that should not exist. It stays on record, but counts in no figure and in no comeback. "
+        "This cannot be undone.",
         button="Void the order",
         back=order.get_absolute_url(),
     )

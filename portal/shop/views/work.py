@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_http_methods, require_POST
@@ -67,7 +68,9 @@ def line(request: HttpRequest, order_id: int, line_id: int) -> HttpResponse:
 def declined(request: HttpRequest, order_id: int, line_id: int) -> HttpResponse:
     order = get_object_or_404(WorkOrder, pk=order_id)
     with refusal_as_message(request):
-        follow_up(order, line_id, signed_in(request), is_wanted="wanted" in request.POST)
+        if inherited := follow_up(order, line_id, signed_in(request), is_wanted="wanted" in request.POST):
+            messages.warning(request, "This was written for an earlier owner, and will be printed. Check its words.")
+            return redirect("line", order.pk, inherited.pk)
     return redirect(order)
 
 

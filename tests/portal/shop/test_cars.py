@@ -1,5 +1,7 @@
 import pytest
 
+from portal.reports.comebacks import record_verdict
+from portal.reports.models import Comeback
 from portal.shop.finding import find_cars, find_orders
 from portal.shop.models import Car, Customer, WorkOrder
 from portal.shop.vins import decode, likely_vehicles
@@ -91,6 +93,7 @@ def test_a_car_can_be_sold_to_a_customer_on_file(page, order):
 
 def test_a_closed_order_moves_to_the_right_car_by_a_managers_amendment(page, order, manager):
     start(page.client, order, build.procedure())
+    page.follow("Record an authorisation").press("Record it")
     right = build.order("2015 Other Car", customer="Sam Roe").car
     moving, typed = f"{close(page).url}move/?q=roe", {"chosen": right.pk, "reason": "Pat's was next to it"}
     assert Page(page.client, moving).press("Move the order", **typed).status == 400
@@ -125,12 +128,35 @@ def test_merging_two_customers_joins_their_cars_and_orders(page, order, manager)
 
 def test_merging_a_visit_that_was_opened_twice_brings_its_work_over(page, order):
     start(page.client, order, build.procedure()).tap("Yes")
-    page.follow("Add labour").press("Save", description="Diagnosis")
+    page.follow("Add labour").press("Save", description="Diagnosis").follow("Record an auth").press("Record it")
     kept = next_order(order)
     merged = Page(page.client, kept.get_absolute_url()).follow("merge it").press("Merge", chosen=order.pk)
     order.refresh_from_db()
     assert (order.status, order.total, kept.runs.count(), merged.words_in(".totals td")[0]) == ("void", 0, 1, "$140.00")
-    assert "Back again Runs hot" in merged.text
+    assert ("Back again Runs hot" in merged.text, "Pat Lee authorised $153.97" in merged.text) == (True, True)
+
+
+def test_a_confirmed_comeback_survives_the_merging_of_its_order(page, order, manager):
+    close(page)
+    duplicate, kept = next_order(order), next_order(order)
+    record_verdict(order, duplicate, manager.user, is_comeback=True)
+    merged = Page(manager, f"/orders/{kept.pk}/merge/").press("Merge", chosen=duplicate.pk)
+    assert f"A confirmed comeback of order {order.pk}" in merged.text
+    assert Comeback.objects.values_list("later", "state").get() == (kept.pk, "confirmed")
+
+
+def test_a_plate_and_a_phone_typed_another_way_find_the_same_car_and_customer(technician, shop):
+    for plate, phone in (("TRY 001", "555-0999"), ("try001", "555 0999"), ("TRY-002", "(555) 0999")):
+        opened(technician, plate=plate, phone=phone)
+    assert (Customer.objects.count(), Car.objects.count()) == (1, 2)
+
+
+def test_after_a_sale_the_old_owner_is_still_found_and_their_declined_work_must_be_reread(page, order):
+    close(page.follow("Add a part").press("Save", description="Belt that Pat refused", is_declined="on"))
+    Page(page.client, f"/cars/{order.car_id}/owner/").press("Add them as the owner", customer="Sam Roe")
+    assert "Pat Lee Customer" in Page(page.client, "/search/?q=pat+lee").text
+    taken_up = Page(page.client, next_order(order).get_absolute_url()).press("Add to this order")
+    assert "written for an earlier owner" in taken_up.text
 
 
 @pytest.mark.parametrize("name", ["=SUM(A1)", "<b>Al</b>", " @x", "-1+2"])

@@ -93,3 +93,25 @@ def test_a_void_order_leaves_the_board_and_keeps_its_reason(page):
     page = page.follow("Void").press("Void the order", reason="Wrong day")
     assert "Status Was: Not started Now: Void Reason: Wrong day" in page.text
     assert "No car is waiting" in Page(page.client, "/").text
+
+
+def test_a_clash_also_shows_what_the_other_person_wrote_in_the_fields_left_alone(page, manager):
+    mine = page.follow("Edit")
+    Page(manager, page.url).follow("Edit").press("Save", cause="Blown fuse", correction="Theirs")
+    clash = mine.press("Save", correction="Mine")
+    assert (clash.fields("Save")["cause"], clash.fields("Save")["correction"]) == ("Blown fuse", "Mine")
+    assert "Cause Blown fuse Correction Mine" in clash.press("Save").text
+
+
+def test_an_order_does_not_close_on_a_total_that_nobody_saw(page):
+    closing = page.follow("Close the order")
+    page.follow("Add labour").press("Save", description="Diagnosis")
+    again = closing.press("Close the order", correction="New fuse")
+    assert ("changed meanwhile, to $153.97" in again.text, WorkOrder.objects.get().is_open) == (True, True)
+    assert "Correction New fuse" in again.press("Close the order").text
+
+
+def test_a_void_order_takes_no_amendment(page, manager):
+    page.follow("Void").press("Void the order", reason="Wrong day")
+    assert "counts in no figure. Wrong day" in Page(manager, page.url).text
+    assert "is void" in Page(manager, f"{page.url}lines/new/part/").press("Save", description="Fuse", reason="x").text

@@ -75,3 +75,17 @@ def test_distance_is_converted_when_a_car_changed_units(db):
     earlier, later = build.order(odometer=1000), build.order(odometer=1700)
     later.distance_unit = "km"
     assert distance_since(earlier, later) == 91
+
+
+def test_a_back_dated_order_that_was_worked_on_today_closes_today(first_visit):
+    page = first_visit(odometer="1", opened_on="2020-03-01").press("Clock on")
+    assert "Closed Mar 1, 2020" not in page.follow("Close the order").press("Close the order").text
+    assert WorkOrder.objects.get().closed_on.year > 2020
+
+
+def test_a_reading_is_checked_against_the_car_that_its_order_moves_to(technician):
+    right = build.order(odometer=152_000, plate="RIGHT").car
+    moving = Page(technician, f"/orders/{build.order().pk}/move/?q=right")
+    assert "1,000 mi is less than the 152,000 mi" in moving.press("Move the order", chosen=right.pk, reason="x").text
+    moving.press("Move the order", chosen=right.pk, reason="x", odometer_reason="New cluster")
+    assert right.orders.count() == 2

@@ -1,9 +1,13 @@
-"""One visit that was opened twice."""
+"""One visit that was opened twice. It is here because every app below has rows on an order."""
+
+import uuid
 
 from django.db import transaction
 
 from portal.accounts.models import User
 from portal.bay.models import Run
+from portal.reports.deriving import recount
+from portal.reports.models import Verdict
 from portal.shop.actions import edit_order, void_order
 from portal.shop.changes import Difference, Edit, lock_open_order, log_changes
 from portal.shop.lines import save_totals
@@ -13,7 +17,7 @@ from procedures.refusals import Refused
 
 @transaction.atomic
 def merge_orders(kept: WorkOrder, duplicate: WorkOrder, user: User) -> None:
-    """The duplicate's work moves over, and it is voided. What the customer authorised stays where it was given."""
+    """The duplicate's work moves over, and it is voided."""
     # Runs before orders, as every answer locks them.
     list(Run.objects.filter(order=duplicate).select_for_update(no_key=True))
     locked = {order.pk: lock_open_order(order) for order in sorted((kept, duplicate), key=lambda order: order.pk)}
@@ -32,3 +36,21 @@ def merge_orders(kept: WorkOrder, duplicate: WorkOrder, user: User) -> None:
     log_changes(kept, [Difference("Merged a duplicate", before=str(duplicate))], user)
     edit_order(kept, Edit(story), user)
     void_order(duplicate, user, f"Merged into {str(kept).lower()}")
+    _copy_authorisation(kept, duplicate)
+    _copy_verdicts(kept, duplicate)
+
+
+def _copy_authorisation(kept: WorkOrder, duplicate: WorkOrder) -> None:
+    """Two amounts are never added up: the second may have been agreed instead of the first."""
+    if (given := duplicate.authorisations.last()) and not kept.authorisations.exists():
+        given.pk, given.key, given.order = None, uuid.uuid4(), kept
+        given.save()
+
+
+def _copy_verdicts(kept: WorkOrder, duplicate: WorkOrder) -> None:
+    judged = Verdict.objects.filter(later=kept).values("earlier")
+    verdicts = list(Verdict.objects.filter(later=duplicate).exclude(earlier__in=judged))
+    for verdict in verdicts:
+        verdict.pk, verdict.later = None, kept
+    if Verdict.objects.bulk_create(verdicts):
+        recount({kept.pk, duplicate.pk})
