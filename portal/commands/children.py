@@ -42,4 +42,4 @@ def import_worker() -> None:
 
     # Answers at the bay come before a large import.
     os.nice(10)
-    work_forever()
+    work_forever(until_swollen=True)

@@ -62,7 +62,7 @@ def _serve(address: str, port: int, workers: int) -> None:
 
 
 def _greet(address: str, port: int) -> None:
-    from portal.shop.actions import setup_token
+    from portal.shop.first_start import setup_token
 
     url = addresses.own_url(address, port)
     lines = [

@@ -4,6 +4,7 @@ import time
 from argparse import Namespace
 from contextlib import suppress
 
+import psutil
 from django.db import Error, connections
 
 from portal.commands import site
@@ -11,6 +12,7 @@ from portal.upkeep.policy import read_policy
 
 IDLE_SECONDS = 0.4
 SWEEP_SECONDS = 3600
+SWOLLEN_BYTES = 200_000_000
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +31,8 @@ def _start_backups() -> None:
         threading.Thread(target=back_up_forever, args=[policy], daemon=True).start()
 
 
-def work_forever() -> None:
+def work_forever(*, until_swollen: bool = False) -> None:
+    """Python does not give back what a large import took, so a worker that will be started again leaves instead."""
     from portal.reports.deriving import catch_up
     from portal.shop.history.uploads import discard_stale_uploads
     from procedures.importing.worker import work_on_next
@@ -50,4 +53,6 @@ def work_forever() -> None:
         except Error as error:
             logger.warning("The import worker is waiting for the database: %s", error)
             connections.close_all()
+        if until_swollen and psutil.Process().memory_info().rss > SWOLLEN_BYTES:
+            return
         time.sleep(IDLE_SECONDS)

@@ -167,6 +167,8 @@ class Cluster:
         with as_server(self.folder) as (folder, options), self._log.open("ab") as log:
             socket = folder / "socket" if self.socket_folder.is_relative_to(self.folder) else self.socket_folder
             settings = ["listen_addresses=", f'unix_socket_directories="{socket}"', f"port={self.PORT}", "fsync=on"]
+            # The default is for spinning disks, and makes the planner read whole tables that have an index.
+            settings.append("random_page_cost=1.1")
             command: list[str | Path] = [programs / "postgres", "-D", folder / "data", f"--cluster_name={self._mark}"]
             return _detached([*command, *(f"--{setting}" for setting in settings)], stderr=log, **options)
 

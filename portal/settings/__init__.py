@@ -3,5 +3,3 @@
 from portal.settings.base import *
 from portal.settings.security import *
 from portal.settings.storage import *
-
-INSTALLED_APPS = [*INSTALLED_APPS, "portal.reports"]  # noqa: F405

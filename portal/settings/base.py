@@ -26,6 +26,7 @@ INSTALLED_APPS = [
     "portal.accounts",
     "portal.shop",
     "portal.bay",
+    "portal.reports",
     "portal.upkeep",
 ]
 
@@ -86,7 +87,7 @@ DATABASES = {
         "CONN_HEALTH_CHECKS": True,
         "OPTIONS": {
             **_connection,
-            "pool": {"min_size": 1, "max_size": THREADS_A_WORKER + 2, "timeout": 5},
+            "pool": {"min_size": 1, "max_size": THREADS_A_WORKER + 2, "timeout": 5, "reconnect_timeout": 5},
             # Only procedures.prepared binds its values in Postgres, so only its queries are prepared there.
             "prepare_threshold": 0,
         },

@@ -6,13 +6,11 @@ from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
-from portal.accounts.models import Role, User
+from portal.accounts.models import User
 from portal.shop import clock
 from portal.shop.cars import find_or_add_car
-from portal.shop.changes import Difference, Edit, apply_edit, lock_for_change, log_changes
-from portal.shop.changes import lock_open_order as lock_open_order
+from portal.shop.changes import Difference, Edit, apply_edit, lock_for_change, lock_open_order, log_changes
 from portal.shop.models import Car, Clocking, Recount, Shop, Status, WorkOrder
 from portal.shop.models.orders import OPEN_STATUSES
 from portal.shop.money import add_up
@@ -32,21 +30,6 @@ class Visit:
     technician: User | None = None
     odometer_reason: str = ""
     opened_on: date | None = None
-
-
-def setup_token() -> str | None:
-    """The secret in the first-start link. It lapses for good once there is a user."""
-    return None if User.objects.exists() else salted_hmac("first start", "", algorithm="sha256").hexdigest()[:32]
-
-
-@transaction.atomic
-def set_up_site(shop: Shop, admin: User) -> None:
-    lock_until_commit("change users")
-    if User.objects.exists():
-        raise Refused("already-set-up", "Baybook is set up already. Sign in.")
-    admin.role = Role.ADMIN
-    admin.save()
-    shop.save()
 
 
 def today_at(shop: Shop) -> date:

@@ -92,8 +92,8 @@ def step_text(step: Step) -> str:
 
 def opening_sentence(step: Step) -> str:
     """What a step is about, for lists: its title, or else the first thing it says."""
-    opening = next((block_text(block) for block in step.blocks if isinstance(block, Text)), "")
-    said = without_brackets(step.title) or opening.strip() or step_text(step)
+    texts = (block_text(block) for block in step.blocks if isinstance(block, Text))
+    said = without_brackets(step.title) or next(texts, "").strip() or step_text(step)
     return re.split(r"(?<=[a-z)]{2})\.\s+(?=[A-Z])|\n", re.sub(r"^\d+\. ", "", said), maxsplit=1)[0].rstrip(".")
 
 

@@ -63,8 +63,8 @@ def procedure(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> Htt
         "used_by": used_by(revision.procedure, vehicle),
         "heading_stamp": stamp_of(vehicle, revision.procedure, revision.procedure.manual, sign_off),
         "checker": (sign_off.checked_by.name, timezone.get_current_timezone()) if sign_off else "",
-        # A remark's buttons depend on who is reading, so steps that carry one are drawn afresh.
-        "steps_stamp": None if set(remarks) - {""} else context["presenter"].stamp,
+        # A remark's buttons depend on who is reading, and a flowchart shows the shop's fixes: both are drawn afresh.
+        "steps_stamp": None if "chart" in request.GET or set(remarks) - {""} else context["presenter"].stamp,
         "has_rules": has_rules(revision.document),
         "show_chart": "chart" in request.GET,
         "chart": flowchart(revision.document) if "chart" in request.GET else None,

@@ -2,18 +2,25 @@
 
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from procedures.access import is_htmx
-from procedures.caveats import with_standing
+from procedures.caveats import caveat, with_standing
 from procedures.codes import codes_of
 from procedures.models import Spec, VehicleModel
 from procedures.search.results import search
 from procedures.views.paging import page_of
+from procedures.views.spreadsheets import csv_response, wants_csv
 
 ROWS_A_SHEET = 1_000
+_PLACE = ["Job", "Step", "Beware"]
+
+
+def _place(spec: Spec) -> list[object]:
+    """A figure never leaves without its job, and without what is doubtful about it."""
+    return [spec.procedure, spec.step_name, caveat(spec)]
 
 
 def _specs(vehicle: VehicleModel) -> QuerySet[Spec]:
@@ -23,7 +30,7 @@ def _specs(vehicle: VehicleModel) -> QuerySet[Spec]:
 
 
 @require_safe
-def torques(request: HttpRequest, vehicle_slug: str) -> HttpResponse:
+def torques(request: HttpRequest, vehicle_slug: str) -> HttpResponseBase:
     vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
     sought = request.GET.get("filter", "").strip()
     specs = _specs(vehicle).filter(kind=Spec.Kind.TORQUE)
@@ -31,21 +38,30 @@ def torques(request: HttpRequest, vehicle_slug: str) -> HttpResponse:
         specs = specs.filter(
             Q(name__icontains=word) | Q(procedure__title__icontains=word) | Q(procedure__system__icontains=word)
         )
+    if wants_csv(request):
+        rows = ([spec, ", then ".join(spec.passes), *_place(spec)] for spec in specs)
+        return csv_response(f"{vehicle.slug}-torques", ["Fastener", "Torque", *_PLACE], rows)
     context = {"vehicle": vehicle, "sought": sought, "page": page_of(request, specs, ROWS_A_SHEET)}
     return render(request, "procedures/torques.html#sheet" if is_htmx(request) else "procedures/torques.html", context)
 
 
 @require_safe
-def fluids(request: HttpRequest, vehicle_slug: str) -> HttpResponse:
+def fluids(request: HttpRequest, vehicle_slug: str) -> HttpResponseBase:
     vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
     specs = _specs(vehicle)
+    if wants_csv(request):
+        rows = ([spec.get_kind_display(), spec, *_place(spec)] for spec in specs.exclude(kind=Spec.Kind.TORQUE))
+        return csv_response(f"{vehicle.slug}-fluids", ["Kind", "The manual gives", *_PLACE], rows)
     lists = [("Capacities", specs.filter(kind=Spec.Kind.CAPACITY)), ("Fluids", specs.filter(kind=Spec.Kind.FLUID))]
     return render(request, "procedures/fluids.html", {"vehicle": vehicle, "lists": lists})
 
 
 @require_safe
-def codes(request: HttpRequest, vehicle_slug: str) -> HttpResponse:
+def codes(request: HttpRequest, vehicle_slug: str) -> HttpResponseBase:
     vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
+    if wants_csv(request):
+        rows = ([one.code, one.meaning, "; ".join(map(str, one.procedures))] for one in codes_of(vehicle))
+        return csv_response(f"{vehicle.slug}-codes", ["Code", "Meaning", "Procedures"], rows)
     return render(
         request, "procedures/codes.html", {"vehicle": vehicle, "page": page_of(request, codes_of(vehicle), 200)}
     )

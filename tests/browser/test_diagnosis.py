@@ -35,7 +35,7 @@ def test_a_diagnosis_goes_from_a_new_order_into_the_history_that_the_manager_rea
     office.get_by_role("link", name="WALK 1").click()
     office.get_by_text("Every answer").click()
     history = office.get_by_role("article")
-    for expected in ("Closed by Demo technician", "Replace the fan motor", "System OK", "Fixed and verified"):
+    for expected in ("Demo shop · Demo technician", "Replace the fan motor", "System OK", "Fixed and verified"):
         expect(history).to_contain_text(expected)
     expect(history.get_by_role("listitem").filter(has_text="Demo technician")).to_have_count(7)
 

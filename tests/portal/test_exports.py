@@ -9,6 +9,7 @@ from tests import build
 from tests.pages import Page, exported
 
 FORMULA = "=SUM(A1)"
+VEHICLE = "/library/2010-acme-runner"
 
 
 @pytest.fixture
@@ -22,7 +23,13 @@ def procedure(admin):
 
 @pytest.mark.parametrize(
     "url",
-    ["/shops/", "/tools/", "/queue/?list=flags", "/queue/?list=unchecked"],
+    [
+        "/shops/",
+        "/tools/",
+        "/queue/?list=flags",
+        "/queue/?list=unchecked",
+        *(f"{VEHICLE}/{sheet}/" for sheet in ("torques", "fluids", "codes")),
+    ],
 )
 def test_a_list_offers_its_export_and_a_formula_in_it_stays_text(admin, procedure, url):
     assert "Export CSV" in Page(admin, url).text

@@ -9,9 +9,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from portal.accounts.access import run_writers_only
 from portal.bay.actions import attach_run, set_fact, start_loose_run
 from portal.bay.forms import StartForm, cleaned
-from portal.bay.logs import RunLog, read_log, read_logs
+from portal.bay.logs import RunLog, load_run, read_log, read_logs
 from portal.bay.models import Jotting, Run
-from portal.bay.views.run import load_run
 from portal.shop.models import Car, WorkOrder
 from procedures.access import signed_in
 from procedures.chunks import in_chunks

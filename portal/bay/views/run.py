@@ -16,8 +16,7 @@ from portal.bay.actions import decimal_mark_for, moved_on, record_move, restart_
 from portal.bay.forms import JottingForm, MoveForm, cleaned
 from portal.bay.jottings import jot, read_photo
 from portal.bay.judging import judge_reading
-from portal.bay.logs import RunLog, read_log
-from portal.bay.logs import load_run as load_run
+from portal.bay.logs import RunLog, load_run, read_log
 from portal.bay.models import Run
 from portal.bay.screen import Screen
 from portal.shop.context import take_in_hand

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from portal.accounts.access import site_admins_only
 from portal.accounts.forms import FirstAdminForm
-from portal.shop.actions import set_up_site, setup_token
+from portal.shop.first_start import set_up_site, setup_token
 from portal.shop.forms.shops import FirstShopForm, ShopForm
 from portal.shop.models import Shop
 from procedures.refusals import Refused

@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from portal.accounts.models import User
-from portal.shop.actions import setup_token
+from portal.shop.first_start import setup_token
 from portal.shop.forms import ShopForm
 from portal.shop.models import Shop
 from tests import build
