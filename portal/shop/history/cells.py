@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
@@ -25,8 +25,12 @@ class Unreadable(ValueError):
 
 @dataclass(frozen=True)
 class Sheet:
+    """`merged_down` holds the column, first row and last row of each merged cell, counted from 0."""
+
     name: str
     rows: list[list[Cell]]
+    separator: str = ""
+    merged_down: list[tuple[int, int, int]] = field(default_factory=list)
 
 
 def too_many_rows() -> Refused:

@@ -56,6 +56,11 @@ MONEY = (*CHARGES, Field.FEES, Field.DISCOUNT, Field.TAX)
 COUNTS = (Field.HOURS, Field.QUANTITY)
 READINGS = (Field.ODOMETER, Field.ODOMETER_OUT)
 DATES = (Field.DATE, Field.DATE_IN)
+WORDS = (Field.DESCRIPTION, Field.CONCERN, Field.CAUSE, Field.CORRECTION, Field.NOTES, Field.LABOUR, Field.PART)
+OF_THE_ORDER = (
+    *(*DATES, *READINGS, Field.NUMBER, Field.VIN, Field.PLATE, Field.VEHICLE, Field.YEAR, Field.MAKE, Field.MODEL),
+    *(Field.CUSTOMER, Field.FIRST_NAME, Field.LAST_NAME, Field.PHONE, Field.EMAIL),
+)
 
 # Where two columns claim one field, the heading that stands earlier here wins.
 _HEADINGS = {

@@ -30,7 +30,7 @@ def read_delimited(data: bytes) -> Sheet:
         raise Refused("not-a-sheet", "The first line names a separator that is not a comma, semicolon, tab or bar.")
     if _is_in_one_column(text[:_SAMPLE]):
         text, separator = "\n".join(";".join(row).rstrip(";") for row in _rows(text, ";")), ","
-    return Sheet("", [[tidy(cell) for cell in row] for row in _rows(text, separator)])
+    return Sheet("", [[tidy(cell) for cell in row] for row in _rows(text, separator)], separator)
 
 
 def _split(text: str, separator: str, *, strict: bool = False, quoted: bool = True) -> Iterator[list[str]]:

@@ -50,6 +50,7 @@ def read_entry(row: Row) -> Entry:
         row.currencies.add(currency)
     tax, total = cents(_money(row, Field.TAX) or ZERO), _money(row, Field.TOTAL)
     return Entry(
+        row=row.number,
         where=row.where,
         number=_name(row, Field.NUMBER, 60),
         car=_car(row),
@@ -98,7 +99,7 @@ def _notes(row: Row) -> list[str]:
 def _lines(row: Row, before_tax: Decimal | None) -> list[PastLine]:
     """At least one. `before_tax` prices a row that has no other price."""
     job, labour, part = (_text(row, field) for field in (Field.DESCRIPTION, Field.LABOUR, Field.PART))
-    hours, quantity = row.count(_at(row, Field.HOURS)), row.count(_at(row, Field.QUANTITY))
+    hours, quantity = row.hours(_at(row, Field.HOURS)), row.count(_at(row, Field.QUANTITY))
     labour_cost, parts_cost = _money(row, Field.LABOUR_COST), _money(row, Field.PARTS_COST)
     part_number, amount, price = _name(row, Field.PART_NUMBER, 60), _money(row, Field.AMOUNT), _money(row, Field.PRICE)
     count = hours if quantity is None else quantity

@@ -97,7 +97,7 @@ def loose_order(rows: list[Entry]) -> PastOrder:
 def _order(key: uuid.UUID, rows: list[Entry]) -> PastOrder:
     first, work = rows[0], [name for row in rows for name in row.work]
     assert first.closed_on
-    concerns, descriptions = [row.concern for row in rows], [row.description for row in rows]
+    concerns, descriptions = [row.concern for row in rows], [row.description for row in rows if not row.is_tax]
     order = PastOrder(
         key=key,
         where=first.where,

@@ -7,13 +7,16 @@ from datetime import date
 
 from portal.shop.history.cells import as_text, quoted
 from portal.shop.history.columns import DATES, SHARED, Field
+from portal.shop.history.continuing import continue_orders
 from portal.shop.history.dates import looks_like_a_date
 from portal.shop.history.entries import read_entry
 from portal.shop.history.grouping import UNEXPLAINED, fill_in, group, number_key
+from portal.shop.history.misaligned import misaligned_rows
 from portal.shop.history.ours import date_order_by_moments, read_our_orders
 from portal.shop.history.records import Entry, History, PastCar, PastOrder, Question
 from portal.shop.history.rows import BadRow, Conventions, Row, shown_date_order, shown_decimal_mark
 from portal.shop.history.tables import Layout, Table, find_tables
+from portal.shop.history.totals import undated_totals, without_totals
 from procedures.refusals import Refused
 
 MOST_MESSAGES = 50
@@ -75,24 +78,45 @@ def _check_columns(table: Table) -> None:
 def _read_others(
     tables: list[Table], conventions: Conventions, car: PastCar | None, history: History
 ) -> list[PastOrder]:
-    entries, spoilt = [], set()
-    for table in tables:
-        for number, cells in table.rows.items():
-            try:
-                entries.append(read_entry(Row(table, number, conventions, history)))
-            except BadRow as fault:
-                history.errors += fault.args
-                spoilt |= {number_key(as_text(cells[place])) for place in table.places_of(Field.NUMBER)} - {""}
-        history.warnings += _about_columns(table)
+    spoilt: set[str] = set()
+    by_table = [_read_rows(table, conventions, spoilt, history) for table in tables]
     # An order that lacks one of its rows would be shown with the wrong total.
-    entries = [entry for entry in entries if not spoilt or number_key(entry.number) not in spoilt]
+    by_table = [[one for one in rows if not spoilt or number_key(one.number) not in spoilt] for rows in by_table]
+    entries = [entry for rows in by_table for entry in rows]
     fill_in(entries)
-    history.errors += [f"{entry.where}: the date is missing." for entry in entries if not entry.closed_on]
-    entries = [entry for entry in entries if entry.closed_on]
+    history.errors += [f"{one.where}: the date is missing." for one in entries if not one.closed_on]
+    entries = []
+    for table, rows in zip(tables, by_table, strict=True):
+        rows = [*(entry for entry in rows if entry.closed_on), *undated_totals(table, conventions)]
+        entries += without_totals(sorted(rows, key=lambda entry: entry.row), history)
     _name_cars(entries, tables, car, history)
     orders = group(entries, history)
     history.warnings += _about_totals(orders, entries)
     return orders
+
+
+def _read_rows(table: Table, conventions: Conventions, spoilt: set[str], history: History) -> list[Entry]:
+    """Adds to `spoilt` the numbers of orders with a row that cannot be read."""
+    entries, misaligned, continued = [], misaligned_rows(table), continue_orders(table)
+    is_above_read = True
+    for number, cells in table.rows.items():
+        # It would only repeat the fault of the row that it continues.
+        if number in continued and not is_above_read:
+            continue
+        try:
+            if number in misaligned:
+                raise BadRow(f"{table.where(number)}: {misaligned[number]}.")
+            entries.append(read_entry(Row(table, number, conventions, history)))
+            entries[-1].is_continued, is_above_read = number in continued, True
+        except BadRow as fault:
+            history.errors += fault.args
+            spoilt |= {number_key(as_text(cells[place])) for place in table.places_of(Field.NUMBER)} - {""}
+            is_above_read = number in continued
+    if continued:
+        others = f", as do {len(continued) - 1:,} more" if len(continued) > 1 else ""
+        history.warnings.append(f"{table.where(min(continued))} has no date, and continues the order above{others}.")
+    history.warnings += _about_columns(table)
+    return entries
 
 
 def _name_cars(entries: list[Entry], tables: list[Table], car: PastCar | None, history: History) -> None:

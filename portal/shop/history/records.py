@@ -1,5 +1,6 @@
 """What is read from a file, before any of it is matched with what is on file."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Decimal
@@ -10,6 +11,7 @@ from portal.shop.history.cells import bare
 from portal.shop.history.tables import Table
 
 ZERO, ONE = Decimal(0), Decimal(1)
+_TAX = re.compile(r"(?:(?:sales|state|local|total) )?(?:tax(?:es)?|vat|[ghpq]st|mwst|ust|tva|iva|btw)[\W\d]*", re.I)
 
 
 def cents(amount: Decimal) -> Decimal:
@@ -62,6 +64,7 @@ class PastLine:
 class Entry:
     """One row of another system's file."""
 
+    row: int
     where: str
     number: str
     car: PastCar
@@ -83,6 +86,15 @@ class Entry:
     total: Decimal | None
     order_total: Decimal | None
     key: UUID | None = None
+    is_continued: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (self.description, *self.work) if name] or ([self.concern] if self.concern else [])
+
+    @property
+    def is_tax(self) -> bool:
+        return any(map(_TAX.fullmatch, self.names))
 
 
 @dataclass

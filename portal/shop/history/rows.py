@@ -24,6 +24,10 @@ HIGHEST_AMOUNT = 999_999_999
 HIGHEST_QUANTITY = 999_999
 _EARLIEST_YEAR = 1920
 _COUNTED_IN = {"", "x", "h", "hr", "hrs", "hour", "hours", "std", "ea", "each", "pc", "pcs", "stk", "qt", "l"}
+_NO_CHARGE = re.compile(
+    r"n[/.]?c\.?|no (?:charge|cost)|free(?: of charge)?|f\.?o\.?c\.?|gratis|kostenlos", re.IGNORECASE
+)
+_HOURS_AND_MINUTES = re.compile(r"(\d{1,4})(?::| ?h ?)([0-5]\d)(?::00| ?(?:h|hrs?|m|min))?", re.IGNORECASE)
 _FORCED_TEXT = re.compile(r'="([^"]*)"')
 
 
@@ -78,7 +82,7 @@ class Row:
 
     def __init__(self, table: Table, number: int, conventions: Conventions, history: History) -> None:
         self.table, self.conventions, self.history = table, conventions, history
-        self.cells, self.where = table.rows[number], table.where(number)
+        self.number, self.cells, self.where = number, table.rows[number], table.where(number)
         self.currencies: set[str] = set()
         if any(cell != "" for cell in self.cells[len(table.columns) :]):
             raise self.fault("there are more cells than headings. Put quotes round any cell that holds the separator")
@@ -115,6 +119,9 @@ class Row:
     def count(self, place: int | None) -> Decimal | None:
         return self.read(place, self._count)
 
+    def hours(self, place: int | None) -> Decimal | None:
+        return self.read(place, self._hours)
+
     def reading(self, place: int | None) -> tuple[int | None, str]:
         """With the unit that the cell names."""
         return self.read(place, _reading) or (None, "")
@@ -135,10 +142,17 @@ class Row:
         return day
 
     def _money(self, cell: Cell) -> Decimal:
+        if _NO_CHARGE.fullmatch(as_text(cell)):
+            return Decimal(0)
         written = spell_number(cell)
         if currency := read_currency(written.label):
             self.currencies.add(currency)
         return self._number(cell, written, HIGHEST_AMOUNT)
+
+    def _hours(self, cell: Cell) -> Decimal:
+        if clocked := _HOURS_AND_MINUTES.fullmatch(as_text(cell)):
+            return int(clocked[1]) + Decimal(clocked[2]) / 60
+        return self._count(cell)
 
     def _count(self, cell: Cell) -> Decimal:
         written = spell_number(cell)

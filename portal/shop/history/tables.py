@@ -13,6 +13,7 @@ from portal.shop.history.columns import (
     DATES,
     HEADER_WITHIN,
     MONEY,
+    OF_THE_ORDER,
     READINGS,
     Field,
     count_known,
@@ -27,9 +28,14 @@ from procedures.refusals import Refused
 MAX_BYTES = 30_000_000
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _VIN = re.compile(r"(?=.*\d)(?=.*[A-Z])[A-HJ-NPR-Z\d]{17}", re.IGNORECASE)
-_TOTAL = r"(?:grand |sub-? ?|report )?(?:totals?|sum|summe|gesamt(?:summe)?|totale|totaal|average)"
-_TOTAL_LABEL = re.compile(rf"{_TOTAL}(?: (?:for|of) .*| cost| spent| \d+| \(.*\))? ?:?", re.IGNORECASE)
-_ENDS_IN_TOTAL = re.compile(rf".* {_TOTAL}:?", re.IGNORECASE)
+_TOTAL = (
+    r"(?:(?:grand|report|order|invoice|ro|job|net|gross) |(?:sub|sous)-? ?)?"
+    r"(?:totals?|sum|(?:zwischen|end)?summe|gesamt(?:summe|betrag)?|totale|totaal|average|(?:amount|balance) due)"
+)
+_OF_WHAT = r"(?:for|of) .*|cost|spent|due|amount|price|charges|ttc|ht|\d+|\(.*\)"
+_WITH_TAX = r"(?:before|after|with|(?:in|ex)(?:c|cl|kl|cluding)?\.?) (?:tax|vat|gst|mwst)\.?"
+TOTAL_LABEL = re.compile(rf"[-*= ]{{0,9}}{_TOTAL}(?: (?:{_OF_WHAT}|{_WITH_TAX}))?[-*=:. ]{{0,9}}", re.IGNORECASE)
+ENDS_IN_TOTAL = re.compile(rf".* {_TOTAL}:?|(?:sub)?total (?:parts|labou?r)\W?", re.IGNORECASE)
 
 
 class Layout(StrEnum):
@@ -59,13 +65,15 @@ class Column:
 
 @dataclass
 class Table:
-    """`sheet` is named only where a file has several tables. `rows` are by their number in the sheet."""
+    """`sheet` is named only where a file has several tables. `rows` and undated `totals` are by their number."""
 
     sheet: str
     layout: Layout
     columns: list[Column]
     rows: dict[int, list[Cell]]
+    separator: str = ""
     unit: str = ""
+    totals: dict[int, list[Cell]] = field(default_factory=dict)
     places: dict[Field, list[int]] = field(default_factory=dict)
 
     def where(self, number: int) -> str:
@@ -117,7 +125,7 @@ def _table(sheet: Sheet, chosen: Mapping[str, Field | None]) -> Table:
         for number, row in enumerate(sheet.rows[at + 1 :], at + 2)
         if any(cell != "" for cell in row) and row != sheet.rows[at]
     }
-    table, guesses = Table(sheet.name, layout, [], rows), guess_fields(headings)
+    table, guesses = Table(sheet.name, layout, [], rows, sheet.separator), guess_fields(headings)
     first_rows = list(rows.values())[:20]
     for place, heading in enumerate(headings):
         cells = [row[place] for row in first_rows if row[place] != ""]
@@ -127,9 +135,22 @@ def _table(sheet: Sheet, chosen: Mapping[str, Field | None]) -> Table:
         table.columns.append(Column(name, meaning, as_text(cells[0]) if cells else ""))
         if meaning:
             table.places.setdefault(meaning, []).append(place)
+    _fill_merged(table, sheet)
     units = _take_units(table, at + 2) or [""] * len(headings)
     table.unit = unit_in(" ".join(f"{headings[place]} {units[place]}" for place in table.places_of(*READINGS)))
     return table
+
+
+def _fill_merged(table: Table, sheet: Sheet) -> None:
+    """A date or a car that is merged down holds for each row. An amount is charged only once."""
+    done = dict.fromkeys(table.places_of(*OF_THE_ORDER), 0)
+    for place, top, bottom in sorted(sheet.merged_down):
+        # Only a damaged workbook has ranges that overlap.
+        if place in done and top >= done[place] and (first := table.rows.get(top + 1)):
+            done[place] = bottom + 1
+            for number in range(top + 2, min(bottom + 1, len(sheet.rows)) + 1):
+                if number in table.rows:
+                    table.rows[number][place] = first[place]
 
 
 def _take_units(table: Table, number: int) -> list[Cell] | None:
@@ -179,13 +200,13 @@ def _drop_summaries(table: Table, warnings: list[str]) -> None:
             is_below = False
             continue
         filled = {place for place, cell in enumerate(row) if cell != ""}
-        is_total = any(_TOTAL_LABEL.fullmatch(as_text(cell)) for cell in row)
+        is_total = any(TOTAL_LABEL.fullmatch(as_text(cell)) for cell in row)
         if (
             is_total
-            or any(_ENDS_IN_TOTAL.fullmatch(as_text(row[place])) for place in labels)
+            or any(ENDS_IN_TOTAL.fullmatch(as_text(row[place])) for place in labels)
             or (is_below and filled <= figures and any(_is_sum(table, number, place) for place in filled))
         ):
-            del table.rows[number]
+            table.totals[number] = table.rows.pop(number)
         elif is_below and filled == {0} and not filled & (of_work | figures):
             del table.rows[number]
             remarks.append(f"{table.where(number)} is left out, as a remark below the table.")

@@ -4,10 +4,10 @@ import io
 import re
 import zipfile
 import zlib
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from portal.shop.history.cells import MAX_COLUMNS, MAX_ROWS, Cell, Sheet, tidy, too_many_rows
 from portal.shop.history.columns import HEADER_WITHIN
@@ -27,10 +27,15 @@ def read_workbook(data: bytes) -> list[Sheet]:
         with CalamineWorkbook.from_filelike(_checked(data)) as book:
             shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
             names = [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == shown]
-            grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+            return [_sheet(book.get_sheet_by_name(name)) for name in names]
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
         raise Refused("damaged", "The workbook is damaged. Open it in a spreadsheet and save it again.") from error
-    return [Sheet(name, [[_cell(one) for one in row] for row in grid]) for name, grid in grids.items()]
+
+
+def _sheet(sheet: CalamineSheet) -> Sheet:
+    rows = [[_cell(one) for one in row] for row in sheet.to_python(skip_empty_area=False)]
+    merged = [(column, top, bottom) for (top, column), (bottom, _) in sheet.merged_cell_ranges or [] if bottom > top]
+    return Sheet(sheet.name, rows, merged_down=merged)
 
 
 def _checked(data: bytes) -> io.BytesIO:
@@ -92,4 +97,6 @@ def _cell(value: object) -> Cell:
             return value.date()
         case date():
             return value
+        case timedelta():
+            return "{}:{:02}".format(*divmod(round(value.total_seconds() / 60), 60))
     return str(value)

@@ -1,0 +1,72 @@
+"""CSV rows that a stray quotation mark or comma has put out of line, though they still parse."""
+
+import re
+from collections.abc import Iterator
+
+from portal.shop.history.cells import Cell, as_text, quoted
+from portal.shop.history.columns import DATES, MONEY, READINGS, WORDS, Field
+from portal.shop.history.dates import looks_like_a_date
+from portal.shop.history.tables import Table
+
+_BEFORE_A_COMMA = re.compile(r"[^\d.,]{0,4}\d{1,3}")
+_AFTER_THOUSANDS = re.compile(r"\d{3}(?:\.\d\d?)?(?:\)| ?[$€£]| ?(?:km|mi|miles|[A-Z]{3}))?")
+_AFTER_UNITS = re.compile(r"\d\d(?: ?[$€£])?")
+
+
+def misaligned_rows(table: Table) -> dict[int, str]:
+    """The cause, by the row's number."""
+    return dict(_split_numbers(table)) | dict(_swallowed_rows(table)) if table.separator else {}
+
+
+def _swallowed_rows(table: Table) -> Iterator[tuple[int, str]]:
+    dates = table.places_of(*DATES)
+    for number, row in table.rows.items():
+        for place, cell in enumerate(row):
+            if isinstance(cell, str) and ("\n" in cell or "\r" in cell) and _holds_rows(row, place, dates, table):
+                cause = f"the quotation mark before {quoted(cell.splitlines()[0])} is not closed on its line"
+                yield number, f"{cause}, so the rows below became part of that cell. Close it or remove it"
+
+
+def _holds_rows(row: list[Cell], place: int, dates: list[int], table: Table) -> bool:
+    """Whether, without its quotation marks, the cell's first line would end a row and a later one be a row too."""
+    first, *later = (line.split(table.separator) for line in as_text(row[place]).splitlines())
+    if not later or (len(first) == 1 and any(row[at] for at in table.places_of(*MONEY, *DATES) if at > place)):
+        return False
+    ending: list[Cell] = [*later[-1], *row[place + 1 :]] if len(later[-1]) > 1 or not place else []
+
+    def is_a_row(cells: list[Cell]) -> bool:
+        days = [as_text(cells[at]).strip() for at in dates if at < len(cells)]
+        is_dated = any(map(looks_like_a_date, days))
+        return len(cells) > max(place, 1) and (is_dated or (len(cells) == len(row) and not any(days)))
+
+    lines: list[list[Cell]] = [[*line] for line in later[:-1]]
+    return is_a_row([*row[:place], *first]) and any(map(is_a_row, [*lines, ending]))
+
+
+def _split_numbers(table: Table) -> Iterator[tuple[int, str]]:
+    if table.separator != ",":
+        return
+    width, rows = len(table.columns), table.rows
+    is_width_kept = 2 * sum(len(row) == width for row in rows.values()) >= len(rows)
+    for place in (place for place in table.places_of(*MONEY, *READINGS) if place + 1 < width):
+        column, neighbour = table.columns[place : place + 2]
+        holds_words = _holds_words(table, place + 1)
+        for number, row in rows.items():
+            head, tail = as_text(row[place]), as_text(row[place + 1])
+            if not _BEFORE_A_COMMA.fullmatch(head) or any(row[width:]):
+                continue
+            is_thousands = bool(_AFTER_THOUSANDS.fullmatch(tail))
+            if not is_thousands and not (column.field in MONEY and _AFTER_UNITS.fullmatch(tail)):
+                continue
+            # No amount starts with a zero, and no tax is hundreds on a few units.
+            is_no_amount = tail.startswith("0") or (neighbour.field == Field.TAX and is_thousands and len(head) < 3)
+            if holds_words or (is_width_kept and len(row) > width) or (neighbour.field in MONEY and is_no_amount):
+                cause = f'"{head},{tail}" looks like one number, split between {column.name} and {neighbour.name}'
+                yield number, f"{cause}. Put quotes round it or, if they are two, write the first as {head}.00"
+
+
+def _holds_words(table: Table, place: int) -> bool:
+    column = table.columns[place]
+    if column.field or column.name.startswith("(column "):
+        return column.field in (*WORDS, None)
+    return 2 * sum(as_text(row[place])[:1].isdigit() for row in table.rows.values()) <= len(table.rows)
