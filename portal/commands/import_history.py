@@ -71,8 +71,9 @@ def _save(history: History, arguments: Namespace) -> str:
         shop = next((one for one in shops if arguments.shop.casefold() in ("", one.name.casefold())), None)
         if shop is None:
             raise Refused("no-shop", f'No shop is called "{arguments.shop}". There are: {", ".join(map(str, shops))}.')
-        plan = import_history(history, shop, arguments.unit or "", None)
-        log_command("Imported history", arguments.file.name.encode(errors="replace").decode(), outcome(plan))
+        name = arguments.file.name.encode(errors="replace").decode()
+        plan = import_history(history, shop, arguments.unit or "", None, name)
+        log_command("Imported history", name, outcome(plan))
         history.warnings += plan.warnings
         return outcome(plan)
 

@@ -16,7 +16,7 @@ def send(page):
     page.get_by_role("button", name="Update the preview").click()
 
 
-def test_a_manager_answers_the_questions_corrects_a_column_and_imports_once(tablet):
+def test_a_manager_answers_the_questions_corrects_a_column_imports_once_and_takes_it_back(tablet):
     page = tablet("manager")
     send(page)
     expect(page.get_by_role("row").filter(has_text="Apr 3, 2019")).to_contain_text("Timing belt")
@@ -25,3 +25,10 @@ def test_a_manager_answers_the_questions_corrects_a_column_and_imports_once(tabl
     expect(page.get_by_text("Imported 2 orders, with 1 new car.")).to_be_visible()
     send(page)
     expect(page.get_by_text("There is nothing new in this file.")).to_be_visible()
+    page.get_by_role("button", name="Discard the file").click()
+    page.get_by_role("link", name="old.csv").click()
+    page.get_by_label("Why").fill("The month was first")
+    page.get_by_role("button", name="Take back 2 orders").click()
+    expect(page.get_by_role("link", name="old.csv")).to_contain_text("Taken back")
+    send(page)
+    expect(page.get_by_role("button", name="Import 2 orders")).to_be_visible()

@@ -42,7 +42,7 @@ ROUTES = [
     (Rule(USERS, None), "customers customer decode-vin print-order"),
     (Rule(USERS, USERS), "edit-order order-progress move-order void-order merge-order sell-car edit-customer"),
     (Rule(USERS, USERS), "new-line line authorise clocking"),
-    (Rule(MANAGERS, MANAGERS), "merge-car merge-customer import-history preview-history"),
+    (Rule(MANAGERS, MANAGERS), "merge-car merge-customer import-history preview-history past-import"),
     (Rule(USERS, None), "orders comebacks comeback fixes recall recall-revision recall-torque recall-part"),
     (Rule(MANAGERS, None), "dashboard link-comeback"),
     (Rule(None, MANAGERS), "judge-comeback"),

@@ -9,6 +9,7 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 
+from portal.shop.changes import LONGEST_REASON
 from portal.shop.history.columns import Field
 from portal.shop.history.matching import with_plates
 from portal.shop.history.reading import Choices
@@ -32,6 +33,10 @@ class UploadForm(forms.Form):
         if (file.size or 0) > MAX_BYTES:
             raise forms.ValidationError(str(too_large()))
         return file
+
+
+class TakeBackForm(forms.Form):
+    reason = forms.CharField(label="Why", max_length=LONGEST_REASON, help_text="It is logged on each order.")
 
 
 class AnswersForm(forms.Form):

@@ -7,7 +7,7 @@ from django.db.models import F
 from portal.shop.history.grouping import loose_order
 from portal.shop.history.matching import Register
 from portal.shop.history.records import PastOrder
-from portal.shop.models import Car, Customer, Line, Shop, WorkOrder
+from portal.shop.models import Car, Customer, HistoryImport, Line, Shop, Status, WorkOrder
 from portal.shop.vins import decode
 
 _MOST_NAMED = 5
@@ -31,6 +31,7 @@ class Plan:
     new_cars: list[Car] = field(default_factory=list)
     new_customers: list[Customer] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    saved: HistoryImport | None = None
 
 
 def plan_import(orders: list[PastOrder], shop: Shop, unit: str = "") -> Plan:
@@ -60,7 +61,13 @@ def _not_on_file(orders: list[PastOrder], plan: Plan) -> list[PastOrder]:
     totals = dict(on_file.values_list("key", F("subtotal") + F("tax")))
     others = [order for order in orders if order.key not in totals]
     row_keys = [row.key for order in others for row in order.loose_entries if row.key]
-    known_rows = set(Line.objects.filter(key__in=row_keys).values_list("key", flat=True))
+    known_rows = dict(Line.objects.filter(key__in=row_keys).values_list("key", "order__status"))
+    void = set(on_file.filter(status=Status.VOID).values_list("key", flat=True))
+    void |= {
+        one.key
+        for one in others
+        if any(row.key and known_rows.get(row.key) == Status.VOID for row in one.loose_entries)
+    }
     fresh = []
     for order in others:
         rows = [row for row in order.loose_entries if row.key not in known_rows]
@@ -73,7 +80,13 @@ def _not_on_file(orders: list[PastOrder], plan: Plan) -> list[PastOrder]:
     taken = set(rests.values_list("key", flat=True))
     fresh = [order for order in fresh if order.key not in taken]
     plan.present = len(orders) - len(fresh)
-    if changed := [order.where.lower() for order in orders if totals.get(order.key, order.total) != order.total]:
+    if voided := [order.where.lower() for order in orders if order.key in void]:
+        plan.warnings.append(
+            f"Orders that were voided here stay void: {_some(voided)}."
+            " To import them anew, first take back the import that brought them."
+        )
+    standing = (order for order in orders if order.key not in void)
+    if changed := [order.where.lower() for order in standing if totals.get(order.key, order.total) != order.total]:
         plan.warnings.append(f"Orders that are on file with another total stay as they are: {_some(changed)}.")
     return fresh
 

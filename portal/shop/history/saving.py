@@ -11,7 +11,7 @@ from portal.shop.cars import lock_cars
 from portal.shop.history.copying import copy_in, reserve_ids
 from portal.shop.history.planning import Placed, Plan, plan_import
 from portal.shop.history.records import History
-from portal.shop.models import Car, Customer, Line, Recount, Shop, Status, WorkOrder
+from portal.shop.models import Car, Customer, HistoryImport, Line, Recount, Shop, Status, WorkOrder
 from portal.shop.money import add_up
 from procedures.chunks import in_chunks
 from procedures.refusals import Refused
@@ -20,7 +20,7 @@ _BATCH = 1_000
 
 
 @transaction.atomic
-def import_history(history: History, shop: Shop, unit: str, user: User | None) -> Plan:
+def import_history(history: History, shop: Shop, unit: str, user: User | None, file_name: str) -> Plan:
     """All of its orders that are not on file yet, or none."""
     if not history.is_sound:
         raise Refused("bad-history", "Nothing was saved: the file has errors.")
@@ -29,11 +29,22 @@ def import_history(history: History, shop: Shop, unit: str, user: User | None) -
     plan = plan_import(history.orders, shop, unit)
     Customer.objects.bulk_create(plan.new_customers, _BATCH)
     Car.objects.bulk_create(plan.new_cars, _BATCH)
-    for chunk in in_chunks(zip(reserve_ids(WorkOrder, len(plan.new)), plan.new, strict=True)):
+    numbers = reserve_ids(WorkOrder, len(plan.new))
+    for chunk in in_chunks(zip(numbers, plan.new, strict=True)):
         made = [_finished_order(order_id, placed, user) for order_id, placed in chunk]
         copy_in([order for order, _ in made])
         copy_in([line for _, lines in made for line in lines])
         copy_in([Recount(order_id=order_id) for order_id, _ in chunk])
+    if plan.new:
+        plan.saved = HistoryImport.objects.create(
+            file_name=file_name,
+            first_number=numbers[0],
+            last_number=numbers[-1],
+            count=len(numbers),
+            since=plan.new[0].order.closed_on,
+            until=plan.new[-1].order.closed_on,
+            user=user,
+        )
     return plan
 
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from portal.accounts.models import LogEntry
 from portal.shop import clock
-from portal.shop.models import WorkOrder
+from portal.shop.models import HistoryImport, WorkOrder
 from tests import build
 from tests.portal.shop.history.sheets import LUBELOGGER, PLAIN, VOLT
 
@@ -41,6 +41,25 @@ def test_a_file_is_previewed_then_imported_once_and_not_kept(manager, uploads):
     assert (WorkOrder.objects.count(), kept(uploads)) == (3, [])
     assert LogEntry.objects.get(action="Imported history").details == "Imported 3 orders, with 2 new cars."
     assert "nothing new in this file" in manager.get(upload(manager, PLAIN)).text
+
+
+def test_the_message_links_to_the_orders_and_keeps_the_files_name_as_text(manager):
+    build.order()
+    url = manager.post(reverse("import-history"), {"file": SimpleUploadedFile("<b>.csv", PLAIN.encode())}).url
+    page = manager.get(confirm(manager, url, manager.get(url)).url).text
+    link = html.unescape(re.search(r'href="([^"]*)">See the orders', page)[1])
+    assert "<b>.csv" not in page and len(manager.get(link).context["orders"]) == 3
+
+
+def test_an_import_is_taken_back_once_and_only_with_a_reason(manager):
+    url = upload(manager, PLAIN)
+    confirm(manager, url, manager.get(url))
+    url = reverse("past-import", args=[HistoryImport.objects.get().pk])
+    assert url in manager.get(reverse("import-history")).text
+    assert manager.post(url, {"reason": " "}).status_code == 400 and not WorkOrder.objects.filter(status="void")
+    assert "Orders voided: 3." in manager.post(url, {"reason": "Wrong shop"}, follow=True).text
+    assert "taken back already" in manager.post(url, {"reason": "Wrong shop"}, follow=True).text
+    assert LogEntry.objects.get(action__startswith="Took back").details == "Orders voided: 3. Wrong shop"
 
 
 def test_an_answer_that_was_not_previewed_is_shown_before_it_counts(manager):

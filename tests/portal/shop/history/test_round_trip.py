@@ -97,19 +97,19 @@ def test_our_export_gives_identical_records_however_it_is_saved_again(shop, else
     text, written = elsewhere
     history = read(WAYS[way](text))
     assert (history.errors, history.warnings) == ([], ["Open and void orders are left out: 2."])
-    import_history(history, shop, "", None)
+    import_history(history, shop, "", None, "orders.csv")
     assert records() == written
     assert (written[0][0][0]["tax"], written[1]) == (Decimal("13.97"), 3)
 
 
 def test_importing_it_where_it_was_written_adds_nothing(shop):
     make_orders()
-    plan = import_history(read(exported()), shop, "", None)
+    plan = import_history(read(exported()), shop, "", None, "orders.csv")
     assert (plan.new, plan.present, plan.new_cars, plan.warnings) == ([], 3, [], [])
 
 
 def test_the_first_releases_export_is_still_read_and_its_columns_still_written(shop, elsewhere):
-    import_history(read(FIRST_RELEASE.read_bytes()), shop, "", None)
+    import_history(read(FIRST_RELEASE.read_bytes()), shop, "", None, "orders.csv")
     assert records() == elsewhere[1]
     assert set(rows_of(FIRST_RELEASE.read_text("utf-8"))[0]) <= set(HEADER)
 

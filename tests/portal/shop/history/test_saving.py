@@ -26,7 +26,7 @@ from tests.portal.shop.history.sheets import (
 
 
 def save(content, unit="", **choices):
-    return import_history(read(content, **choices), build.shop(), unit, None)
+    return import_history(read(content, **choices), build.shop(), unit, None, "old.csv")
 
 
 def counts():
@@ -85,7 +85,7 @@ def test_two_imports_at_once_add_the_orders_once(transactional_db):
 
     def work():
         start.wait()
-        added.append(len(import_history(history, shop, "", None).new))
+        added.append(len(import_history(history, shop, "", None, "old.csv").new))
         connection.close()
 
     threads = [threading.Thread(target=work) for _ in range(2)]
