@@ -91,7 +91,7 @@ def test_a_report_gives_its_codes_and_freeze_frame_and_is_kept_as_an_inert_downl
         (("report.txt", b"P0480 fan\n" * 20_100), "at most 200,000 characters"),
         (("index.txt", " ".join(f"P0{number}" for number in range(100, 400)).encode()), "more than 200 codes"),
     ],
-    ids=["picture", "zip", "cut PDF", "PDF without text", "empty", "large", "long", "code index"],
+    ids=["picture", "zip", "cut PDF", "PDF without text", "empty", "large", "nested", "long", "code index"],
 )
 def test_a_report_that_cannot_be_read_stores_nothing_and_keeps_what_was_typed(send, uploads, file, says):
     refused = send("P0480", file)

@@ -5,7 +5,7 @@ from django.test import Client
 
 from portal.accounts.models import User
 from portal.shop.first_start import setup_token
-from portal.shop.forms import ShopForm
+from portal.shop.forms.shops import ShopForm
 from portal.shop.models import Shop
 from tests import build
 from tests.racing import at_once
