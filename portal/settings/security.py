@@ -1,9 +1,12 @@
 """Signing in, cookies and HTTPS."""
 
+import logging
 import os
 import re
+from typing import cast
 
 from portal import environment
+from portal.settings import base
 
 SECRET_KEY = environment.secret_key()
 
@@ -22,10 +25,19 @@ def _is_behind_https() -> bool:
     return value == "1"
 
 
+def _in_one_line(record: logging.LogRecord) -> bool:
+    """Django's own report is a traceback, with advice about a setting that is not the user's to edit."""
+    host = vars(record)["request"].headers.get("Host", "")
+    record.msg, record.args = "Refused a request for the host %.200r, which is not in BAYBOOK_HOSTS.", (host,)
+    record.exc_info = None
+    return True
+
+
 # Unless names are given, tablets reach a shop's server by whatever name or address its network gives it.
 ALLOWED_HOSTS = [re.sub(r":\d+$", "", host) for host in _named_hosts()] or ["*"]
 # For health checks from the machine itself.
 ALLOWED_HOSTS += ["localhost", "127.0.0.1", "[::1]"]
+cast("dict[str, object]", base.LOGGING["loggers"])["django.security.DisallowedHost"] = {"filters": [_in_one_line]}
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [
