@@ -60,7 +60,8 @@ def _parser() -> argparse.ArgumentParser:
     token.add_argument("--revoke", action="store_true", help="revoke all of the user's tokens instead")
 
     backup = verb("backup", "backup", "Write the database and the uploads to one file. The portal may be running.")
-    backup.add_argument("file", type=Path, metavar="FILE", help="or a folder, for a file named by the date")
+    # Not a Path, which would drop the slash that marks a folder.
+    backup.add_argument("file", metavar="FILE", help="or a folder, for a file named by the date")
 
     restore = verb("restore", "restore", "Check a backup, and put its data in place. Stop the portal first.")
     restore.add_argument("file", type=Path, metavar="FILE")

@@ -1,33 +1,44 @@
-import sys
 from argparse import Namespace
 from contextlib import suppress
+from pathlib import Path
 
 from django.db import Error
 
+from portal import environment
 from portal.commands import CommandFailed, site
 
 
 def run(arguments: Namespace) -> None:
+    advice = f"Check BAYBOOK_DATA ({environment.root_folder()}), DATABASE_URL and --demo."
+    no_data = CommandFailed(f"There is no data here to back up. {advice}")
+    if site.is_absent():
+        raise no_data
     # Not migrated: a backup is of the data as it is, whichever version of Baybook takes it.
     with site.connected():
         from portal.accounts.log import log_command
         from portal.upkeep import tables
-        from portal.upkeep.backing_up import attempt_backup, dated_name
+        from portal.upkeep.backing_up import attempt_backup, dated_path
         from portal.upkeep.models import BackupAttempt
         from portal.upkeep.upgrading import pending_migrations
 
         if not tables.holds_data(tables.own_link()):
-            raise CommandFailed("There is no data here to back up. Check BAYBOOK_DATA, DATABASE_URL and --demo.")
-        path, kind = arguments.file.resolve(), BackupAttempt.Kind.MANUAL
-        attempt = attempt_backup(path / dated_name(kind) if path.is_dir() else path, kind)
-        # For the admins' page only, so a database that cannot take the row must not hide how the backup went.
+            raise no_data
+        path, kind = Path(arguments.file).resolve(), BackupAttempt.Kind.MANUAL
+        if arguments.file.endswith(("/", "/.")) or path.is_dir():
+            path = dated_path(path, kind)
+        attempt = attempt_backup(path, kind)
+        # For the admins' pages only, so a database that cannot take the rows must not hide how the backup went.
         with suppress(Error):
             if not pending_migrations():
                 attempt.save()
-                log_command("Backed up", attempt.path, attempt.failure)
+                action = "Backed up in part" if attempt.shortfall else "Backed up"
+                log_command(
+                    "Backup failed" if attempt.failure else action, attempt.path, attempt.failure or attempt.shortfall
+                )
     if attempt.failure:
         raise CommandFailed(attempt.failure)
-    print(f"Backed up to {attempt.path} ({attempt.size / 1e6:,.1f} MB).")
-    if attempt.missing_uploads:
-        lost = f"Uploads that this server has lost, and the backup lacks: {attempt.missing_uploads:,}"
-        print(f"{lost}. `baybook restore --check` lists them.", file=sys.stderr)
+    written = f"{attempt.path} ({attempt.size / 1e6:,.1f} MB)"
+    if attempt.shortfall:
+        spared = "" if attempt.path == str(path) else f"\n{path} may hold the only copy, so it was left alone."
+        raise CommandFailed(f"Backed up in part, to {written}. {attempt.shortfall}{spared}")
+    print(f"Backed up to {written}.")

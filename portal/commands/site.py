@@ -8,11 +8,23 @@ import psycopg
 from django.conf import settings
 from django.db import Error, connection, connections
 
-from portal import database
+from portal import database, environment
 from portal.commands import CommandFailed
 from portal.commands.sharing import check_sharing
 from portal.outages import outage_behind
 from portal.upkeep.policy import read_policy
+
+
+def is_absent() -> bool:
+    """Whether the data folder lacks an installation. Connecting would make one."""
+    cluster = database.private_cluster()
+    if not cluster and environment.bucket() and environment.secret_key():
+        return False
+    try:
+        return not (cluster.folder if cluster else environment.data_folder()).exists()
+    except OSError:
+        # Connecting explains a folder that cannot be read.
+        return False
 
 
 @contextmanager

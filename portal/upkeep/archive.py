@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
@@ -69,18 +70,26 @@ def digest_of(chunks: Iterable[bytes]) -> str:
     return digest.hexdigest()
 
 
+@dataclass
+class Draft:
+    file: IO[bytes]
+    # Until the draft is whole, this may be changed to another name in the same folder.
+    path: Path
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
+def replacing(path: Path) -> Iterator[Draft]:
     """A file that only its owner can read, and that takes its name once it is whole and on the disk."""
-    descriptor, draft = tempfile.mkstemp(UNFINISHED, f".{path.name}.", path.parent)
+    descriptor, unfinished = tempfile.mkstemp(UNFINISHED, f".{path.name}.", path.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:
-            yield file
+            draft = Draft(file, path)
+            yield draft
             file.flush()
             os.fsync(file)
-        Path(draft).replace(path)
+        Path(unfinished).replace(draft.path)
     finally:
-        Path(draft).unlink(missing_ok=True)
+        Path(unfinished).unlink(missing_ok=True)
     folder = os.open(path.parent, os.O_RDONLY)
     try:
         os.fsync(folder)
@@ -89,8 +98,8 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 
 class Writer:
-    def __init__(self, zipped: zipfile.ZipFile, folder: Path) -> None:
-        self._zipped, self._folder = zipped, folder
+    def __init__(self, zipped: zipfile.ZipFile, draft: Draft) -> None:
+        self._zipped, self._draft = zipped, draft
         self._sha256: dict[str, str] = {}
 
     def add(self, name: str, chunks: Iterable[bytes]) -> None:
@@ -99,21 +108,22 @@ class Writer:
         digest = hashlib.sha256()
         with self._zipped.open(entry, "w", force_zip64=True) as file:
             for chunk in chunks:
-                if shutil.disk_usage(self._folder).free < ROOM_TO_LEAVE:
+                if shutil.disk_usage(self._draft.path.parent).free < ROOM_TO_LEAVE:
                     raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
                 digest.update(chunk)
                 file.write(chunk)
         self._sha256[name] = digest.hexdigest()
 
-    def finish(self, manifest: Manifest) -> None:
+    def finish(self, manifest: Manifest, path: Path) -> None:
+        self._draft.path = path
         manifest.sha256 = self._sha256
         self._zipped.writestr(MANIFEST, manifest.model_dump_json(indent=1))
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[Writer]:
-    with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as zipped:
-        yield Writer(zipped, path.parent)
+    with replacing(path) as draft, zipfile.ZipFile(draft.file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as zipped:
+        yield Writer(zipped, draft)
 
 
 def is_backup(path: Path) -> bool:
@@ -123,11 +133,17 @@ def is_backup(path: Path) -> bool:
         return MANIFEST in zipped.namelist()
 
 
+def holds_any(path: Path, uploads: set[str]) -> bool:
+    with zipfile.ZipFile(path) as zipped:
+        return not {UPLOADS + name for name in uploads}.isdisjoint(zipped.namelist())
+
+
 class Backup:
     """A backup of which every byte has been checked."""
 
     def __init__(self, zipped: zipfile.ZipFile) -> None:
         self._zipped = zipped
+        self.path = Path(str(zipped.filename)).resolve()
         self.manifest = _read_manifest(zipped)
         named = {*self.manifest.sha256, *(TABLES + table for table in self.manifest.tables)}
         if absent := named - (set(zipped.namelist()) & set(self.manifest.sha256)):

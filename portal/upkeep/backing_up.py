@@ -4,9 +4,12 @@ import errno
 import hashlib
 import os
 import sys
+import time
 from contextlib import closing
 from importlib.metadata import version
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from django.conf import settings
 from django.utils import timezone
@@ -23,6 +26,11 @@ MOST_TRIES = 3
 SKIP_VARIABLE = "BAYBOOK_SKIP_BACKUP"
 
 
+class Written(NamedTuple):
+    path: Path
+    manifest: Manifest
+
+
 class _UploadDeleted(Exception):
     """Between the snapshot of the tables and the copying of the uploads."""
 
@@ -35,6 +43,10 @@ def key_digest() -> str:
     return hashlib.sha256(f"backup {settings.SECRET_KEY}".encode()).hexdigest()
 
 
+def no_such_folder(folder: Path) -> str:
+    return f"There is no folder {folder}. Mount its disk, correct the name, or make the folder."
+
+
 def cause_of(error: Exception) -> str:
     if isinstance(error, OSError):
         return "The disk is full, or nearly" if error.errno == errno.ENOSPC else error.strerror or str(error)
@@ -42,15 +54,20 @@ def cause_of(error: Exception) -> str:
     return outage.heading if outage else str(error).strip().rstrip(".")
 
 
-def dated_name(kind: str) -> str:
-    return f"baybook-{kind}-{timezone.now():%Y%m%d-%H%M%S}.zip"
+def dated_path(folder: Path, kind: str) -> Path:
+    """A name that no file has yet."""
+    while os.path.lexists(path := folder / f"baybook-{kind}-{timezone.now():%Y%m%d-%H%M%S}.zip"):
+        time.sleep(0.1)
+    return path
 
 
-def back_up(path: Path) -> Manifest:
+def back_up(path: Path) -> Written:
     """The file is written whole or not at all. It replaces an earlier backup, but nothing else."""
     if path.is_relative_to(Path(settings.MEDIA_ROOT).resolve()):
         raise Refused("backup-in-uploads", f"{path} is among the uploads, which a backup holds. Choose another folder.")
     try:
+        if not path.parent.is_dir():
+            raise Refused("backup-failed", f"No backup was written. {no_such_folder(path.parent)}")
         if path.exists() and not archive.is_backup(path):
             raise Refused("not-a-backup", f"{path} exists and is not a Baybook backup, so it was left alone.")
         for _ in range(MOST_TRIES):
@@ -66,7 +83,7 @@ def back_up(path: Path) -> Manifest:
     raise Refused("backup-failed", f"No backup was written: uploads were deleted during each of {MOST_TRIES} tries.")
 
 
-def _write(path: Path) -> Manifest:
+def _write(path: Path) -> Written:
     with archive.writing(path) as writer:
         # A file is stored before its row is committed, so by copying files last, every row has its file.
         manifest, needed = _copy_tables(writer)
@@ -77,8 +94,17 @@ def _write(path: Path) -> Manifest:
         manifest.missing_uploads = sorted(missing)
         if not key_is_in_environment():
             writer.add(archive.SECRET_KEY, [settings.SECRET_KEY.encode()])
-        writer.finish(manifest)
-    return manifest
+        written = Written(_sparing(path, missing), manifest)
+        writer.finish(manifest, written.path)
+    return written
+
+
+def _sparing(wanted: Path, lost: set[str]) -> Path:
+    """`wanted`, or a name beside it if the file there may hold the only copy of an upload."""
+    path, numbers = wanted, count(1)
+    while path.exists() and (not archive.is_backup(path) or archive.holds_any(path, lost)):
+        path = wanted.with_stem(f"{wanted.stem}-incomplete-{next(numbers)}")
+    return path
 
 
 def _copy_tables(writer: archive.Writer) -> tuple[Manifest, set[str]]:
@@ -109,18 +135,21 @@ def attempt_backup(path: Path, kind: str) -> BackupAttempt:
     """How it went, not yet saved: before an upgrade, its table may not be there."""
     attempt = BackupAttempt(kind=kind, path=str(path))
     try:
-        attempt.missing_uploads = len(back_up(path).missing_uploads)
-        attempt.size = path.stat().st_size
+        written = back_up(path)
+        attempt.path, attempt.size = str(written.path), written.path.stat().st_size
+        attempt.missing_uploads = len(written.manifest.missing_uploads)
     except Refused as refusal:
         attempt.failure = str(refusal)
     return attempt
 
 
-def back_up_to_folder(policy: Policy, kind: str) -> BackupAttempt:
+def back_up_to_folder(policy: Policy, kind: str, spare: Path | None = None) -> BackupAttempt:
     """The oldest of its kind go, but only once the new one is whole. The caller's lock keeps others of the kind out."""
-    path, of_the_kind = policy.folder / dated_name(kind), f"baybook-{kind}-????????-??????.zip"
+    path, of_the_kind = dated_path(policy.folder, kind), f"baybook-{kind}-????????-??????.zip"
     try:
-        policy.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # A named folder may be on a disk that is not mounted. Made anew, it would lie on the wrong one.
+        if not policy.is_folder_named:
+            policy.folder.mkdir(mode=0o700, exist_ok=True)
         for left_by_a_crash in policy.folder.glob(f".{of_the_kind}.*{archive.UNFINISHED}"):
             left_by_a_crash.unlink()
     except OSError as error:
@@ -130,18 +159,21 @@ def back_up_to_folder(policy: Policy, kind: str) -> BackupAttempt:
     # Older backups may hold the only copy of an upload that is missing now.
     if not attempt.failure and not attempt.missing_uploads:
         for old in sorted(set(policy.folder.glob(of_the_kind)) - {path}, reverse=True)[policy.keep - 1 :]:
-            old.unlink()
+            if old.resolve() != spare:
+                old.unlink()
     return attempt
 
 
-def back_up_first(kind: str, refusal: str) -> BackupAttempt | None:
+def back_up_first(kind: str, refusal: str, spare: Path | None = None) -> BackupAttempt | None:
     """Before a change to all the data, which must not go ahead without. None if told to do without."""
     if os.environ.get(SKIP_VARIABLE) == "1":
         return None
     print("Backing up first...", file=sys.stderr)
-    attempt = back_up_to_folder(read_policy(), kind)
+    attempt = back_up_to_folder(read_policy(), kind, spare)
     if attempt.failure:
-        way_on = f"Make room, or set BAYBOOK_BACKUP_FOLDER to another folder. {SKIP_VARIABLE}=1 goes on with no backup."
+        way_on = f"Mend that, or set BAYBOOK_BACKUP_FOLDER to another folder. {SKIP_VARIABLE}=1 goes on with no backup."
         raise Refused("backup-failed", f"{refusal} {attempt.failure}\n{way_on}")
     print(f"The data as it was is in {attempt.path}", file=sys.stderr)
+    if attempt.missing_uploads:
+        print(attempt.shortfall, file=sys.stderr)
     return attempt

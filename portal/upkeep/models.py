@@ -1,4 +1,5 @@
 from django.db import models
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 
@@ -23,3 +24,10 @@ class BackupAttempt(models.Model):
 
     def __str__(self) -> str:
         return self.path
+
+    @property
+    def shortfall(self) -> str:
+        if not self.missing_uploads:
+            return ""
+        lacking = f"{self.missing_uploads:,} upload{pluralize(self.missing_uploads)}"
+        return f"The backup lacks {lacking} that the server has lost. `baybook restore FILE --check` says which."

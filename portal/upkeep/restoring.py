@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.migrations.loader import MigrationLoader
 
 from portal import environment
+from portal.accounts.log import log_command
 from portal.upkeep import archive, tables, uploads
 from portal.upkeep.archive import Backup, Manifest
 from portal.upkeep.backing_up import back_up_first, cause_of, key_digest, key_is_in_environment
@@ -34,11 +35,13 @@ def restore(backup: Backup, *, overwrite: bool) -> None:
         with wait_for_lock("migrate"):
             _refuse_if_in_use()
             absent, different = uploads.compare(backup)
+            before = None
             if different or tables.holds_data(tables.own_link()):
                 if not overwrite:
                     raise Refused("has-data", "There is data here already. To replace it, add --overwrite.")
-                back_up_first(BackupAttempt.Kind.RESTORE, "Nothing was restored, because the backup before it failed.")
-            _replace(backup, absent, different)
+                refusal = "Nothing was restored, because the backup before it failed."
+                before = back_up_first(BackupAttempt.Kind.RESTORE, refusal, spare=backup.path)
+            _replace(backup, absent, different, before)
     except Refused:
         raise
     except Exception as error:
@@ -61,16 +64,26 @@ def _refuse_if_in_use() -> None:
         raise Refused("in-use", "Baybook is running on this database. Stop its servers and workers, then restore.")
 
 
-def _replace(backup: Backup, absent: list[str], different: list[str]) -> None:
+def _replace(backup: Backup, absent: list[str], different: list[str], before: BackupAttempt | None) -> None:
     # In this order, the commit comes first, and decides whether the uploads stay and the key takes its name.
     with ExitStack() as if_committed, transaction.atomic():
         _load_tables(backup)
         migrate_to_newest()
+        _record(backup, before)
         if _brings_key(backup.manifest):
-            key = if_committed.enter_context(archive.replacing(environment.data_folder() / "secret-key"))
+            key = if_committed.enter_context(archive.replacing(environment.data_folder() / "secret-key")).file
             key.writelines(backup.chunks(archive.SECRET_KEY))
             key.flush()
         if_committed.enter_context(uploads.put_in_place(backup, absent, different))
+
+
+def _record(backup: Backup, before: BackupAttempt | None) -> None:
+    """The log has just gone back in time too, so its next entry says where the lost ones are."""
+    details = f"It holds {backup.manifest.summary}."
+    if before:
+        before.save()
+        details += f" The data that it replaced, with its log, is in {before.path}"
+    log_command("Restored a backup", str(backup.path).encode(errors="replace").decode(), details)
 
 
 def _load_tables(backup: Backup) -> None:

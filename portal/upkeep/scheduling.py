@@ -40,6 +40,8 @@ def back_up_if_due(policy: Policy) -> BackupAttempt | None:
         attempt = back_up_to_folder(policy, BackupAttempt.Kind.SCHEDULED)
         if attempt.failure:
             logger.error("The scheduled backup failed. %s", attempt.failure)
+        elif attempt.missing_uploads:
+            logger.error("%s is incomplete. %s", attempt.path, attempt.shortfall)
         attempt.save()
         return attempt
 
@@ -54,7 +56,7 @@ def back_up_forever(policy: Policy) -> None:
         time.sleep(LOOK_SECONDS)
 
 
-def standing(policy: Policy) -> Literal["failed", "unscheduled", "waiting", "overdue", "good"]:
+def standing(policy: Policy) -> Literal["failed", "unscheduled", "waiting", "overdue", "incomplete", "good"]:
     last = _last_scheduled() if policy.hours else BackupAttempt.objects.first()
     if last and last.failure:
         return "failed"
@@ -62,4 +64,6 @@ def standing(policy: Policy) -> Literal["failed", "unscheduled", "waiting", "ove
         return "unscheduled"
     if last is None:
         return "waiting"
-    return "overdue" if timezone.now() - last.started_at > policy.interval + TIME_TO_FINISH else "good"
+    if timezone.now() - last.started_at > policy.interval + TIME_TO_FINISH:
+        return "overdue"
+    return "incomplete" if last.missing_uploads else "good"

@@ -13,11 +13,12 @@ MOST_SHOWN = 30
 @require_safe
 @site_admins_only
 def backups(request: HttpRequest) -> HttpResponse:
-    policy = read_policy()
+    policy, written = read_policy(), BackupAttempt.objects.filter(failure="")
     context = {
         "policy": policy,
         "standing": standing(policy),
-        "last_good": BackupAttempt.objects.filter(failure="").first(),
+        "last_written": written.first(),
+        "last_good": written.filter(missing_uploads=0).first(),
         "attempts": BackupAttempt.objects.all()[:MOST_SHOWN],
     }
     return render(request, "upkeep/backups.html", context)

@@ -12,6 +12,7 @@ def shop_run(transactional_db, uploads, backups):
 @pytest.fixture
 def backups(monkeypatch, tmp_path):
     """The folder that scheduled and safety backups go to."""
+    (tmp_path / "backups").mkdir()
     monkeypatch.setenv("BAYBOOK_BACKUP_FOLDER", str(tmp_path / "backups"))
     return tmp_path / "backups"
 

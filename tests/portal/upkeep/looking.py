@@ -15,7 +15,10 @@ def rows(cursor=None):
     cursor.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename NOT LIKE 'upkeep%'")
     found = {}
     for (table,) in cursor.fetchall():
-        cursor.execute(f"SELECT to_jsonb(t)::text FROM {table} t")
+        but_for_these_commands = (
+            "WHERE action NOT IN ('Backed up', 'Restored a backup')" if table == "accounts_logentry" else ""
+        )
+        cursor.execute(f"SELECT to_jsonb(t)::text FROM {table} t {but_for_these_commands}")
         found[table] = sorted(cursor.fetchall())
     return found
 

@@ -17,4 +17,4 @@ def test_uploads_move_from_a_folder_to_a_bucket_and_are_backed_up_from_there(bac
     new_bucket()
     restore_file(backup)
     assert {name: stored(name) for name in in_the_folder} == in_the_folder
-    assert Jotting.objects.get().photo.name in back_up(tmp_path / "again.zip").uploads
+    assert Jotting.objects.get().photo.name in back_up(tmp_path / "again.zip").manifest.uploads

@@ -9,7 +9,9 @@ import pytest
 from django.conf import settings
 from django.core.management import call_command
 
+from portal.accounts.models import LogEntry
 from portal.upkeep.models import BackupAttempt
+from procedures.models import Figure
 from tests.portal.upkeep.looking import files, rows
 from tests.serving import BAYBOOK, cluster_of, connect, run, serving, url_of_test_database, wait_until
 
@@ -57,6 +59,24 @@ def test_checking_a_backup_makes_no_data_folder(backup, tmp_path):
 def test_an_installation_without_data_is_not_backed_up_as_if_all_were_well(transactional_db, tmp_path):
     done = run(tmp_path, BAYBOOK, "backup", tmp_path / "shop.zip", DATABASE_URL=url_of_test_database())
     assert (done.returncode, "no data here" in done.stderr, (tmp_path / "shop.zip").exists()) == (1, True, False)
+
+
+def test_a_mistyped_data_folder_is_named_and_not_made(tmp_path):
+    done = run(tmp_path / "typo", BAYBOOK, "backup", "shop.zip")
+    assert (done.returncode, str(tmp_path / "typo") in done.stderr, list(tmp_path.iterdir())) == (1, True, [])
+
+
+def test_a_backup_that_lacks_an_upload_fails_the_command_and_says_where_it_went(source, backup, tmp_path, uploads):
+    (uploads / Figure.objects.get().file.name).unlink()
+    done = run(tmp_path, BAYBOOK, "backup", backup, **source)
+    assert (done.returncode, LogEntry.objects.first().action) == (1, "Backed up in part")
+    assert all(said in done.stderr for said in ("shop-incomplete-1.zip", "lacks 1 upload ", "left alone")), done.stderr
+
+
+def test_a_missing_folder_is_not_taken_for_a_file_and_is_logged_as_a_failure(source, tmp_path):
+    done = run(tmp_path, BAYBOOK, "backup", f"{tmp_path}/new/", **source)
+    assert (done.returncode, "There is no folder" in done.stderr, (tmp_path / "new").exists()) == (1, True, False)
+    assert LogEntry.objects.first().action == "Backup failed"
 
 
 def test_migrating_by_hand_backs_up_first_too(source, tmp_path, backups):

@@ -8,6 +8,7 @@ from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection
 from django.db.migrations.loader import MigrationLoader
 
+from portal.accounts.models import LogEntry
 from portal.bay.models import RunEvent
 from portal.shop.models import WorkOrder
 from portal.upkeep import archive
@@ -32,6 +33,18 @@ def test_overwriting_brings_back_rows_files_numbers_and_triggers_and_keeps_what_
         RunEvent.objects.update(step="changed")
     (kept,) = backups.glob("baybook-before-restore-*.zip")
     assert b"After the backup" in zipfile.ZipFile(kept).read("tables/shop_customer")
+
+
+def test_a_restore_is_logged_and_never_prunes_the_file_that_it_restores(backup, backups, monkeypatch):
+    monkeypatch.setenv("BAYBOOK_BACKUP_KEEP", "1")
+    wanted = backup.rename(backups / "baybook-before-restore-20200102-000000.zip")
+    (backups / "baybook-before-restore-20200101-000000.zip").touch()
+    backup.symlink_to(wanted)
+    restore_file(backup)
+    (replaced,) = set(backups.iterdir()) - {wanted}
+    entry = LogEntry.objects.first()
+    assert (wanted.exists(), entry.action, entry.subject) == (True, "Restored a backup", str(wanted))
+    assert str(replaced) in entry.details
 
 
 def test_data_is_not_overwritten_unless_told(backup):
@@ -70,7 +83,7 @@ def test_rows_that_do_not_hold_together_change_nothing(backup):
 
 
 def test_nothing_is_overwritten_if_it_cannot_be_backed_up_first(backup, backups):
-    backups.write_text("A file, where the folder should be")
+    backups.rmdir()
     build.order(customer="After the backup")
     with pytest.raises(Refused, match="BAYBOOK_SKIP_BACKUP=1"):
         restore_file(backup)

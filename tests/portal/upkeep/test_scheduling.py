@@ -1,7 +1,9 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.db.models import F
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from portal.environment import CannotStart
@@ -18,7 +20,6 @@ def look(after=timedelta(0)):
 
 
 def leave(folder, *names):
-    folder.mkdir()
     for name in names:
         (folder / name).touch()
 
@@ -45,13 +46,14 @@ def test_no_backup_is_deleted_while_it_may_hold_the_only_copy_of_an_upload(shop_
 
 
 def test_an_empty_installation_takes_no_backups(transactional_db, backups):
-    assert (look(), backups.exists()) == (None, False)
+    assert (look(), list(backups.iterdir())) == (None, [])
 
 
-def test_a_failure_is_recorded_and_tried_again_in_half_an_hour(shop_run, backups):
-    backups.write_text("A file, where the folder should be")
-    assert f"cannot be kept in {backups}" in look().failure
-    backups.unlink()
+def test_a_named_folder_that_is_missing_is_a_failure_and_is_tried_again_in_half_an_hour(shop_run, backups):
+    backups.rmdir()
+    assert f"There is no folder {backups}" in look().failure
+    assert not backups.exists()
+    backups.mkdir()
     assert look(after=timedelta(minutes=20)) is None
     assert not look(after=timedelta(minutes=10)).failure
 
@@ -102,6 +104,36 @@ def test_admins_see_how_backups_stand(admin, backups, attempts, shown):
         started = timezone.now() - timedelta(hours=hours)
         BackupAttempt.objects.create(kind="scheduled", started_at=started, failure=failure)
     assert shown in admin.get("/backups/").text
+
+
+def test_the_page_says_when_the_folder_is_on_the_disk_of_the_data_or_is_gone(admin, backups, tmp_path, monkeypatch):
+    monkeypatch.setenv("BAYBOOK_DATA", str(tmp_path))
+    BackupAttempt.objects.create(kind="scheduled")
+    assert "same disk as the data" in admin.get("/backups/").text
+    backups.rmdir()
+    page = admin.get("/backups/").text
+    assert ("There is no folder" in page, "running on schedule" in page, "same disk" in page) == (True, False, False)
+    # Another file system, wherever the tests run.
+    monkeypatch.setenv("BAYBOOK_BACKUP_FOLDER", "/dev")
+    assert "same disk" not in admin.get("/backups/").text
+
+
+@pytest.mark.parametrize(
+    ("hours", "fields", "shown"),
+    [
+        (1, {"failure": "No room"}, "backup failed"),
+        (27, {}, "is overdue"),
+        (1, {"missing_uploads": 2}, "lacks uploads"),
+    ],
+)
+def test_the_board_warns_admins_and_costs_others_no_query(admin, manager, backups, hours, fields, shown):
+    BackupAttempt.objects.create(kind="scheduled", started_at=timezone.now() - timedelta(hours=hours), **fields)
+    assert shown in admin.get("/").text
+    with CaptureQueriesContext(connection) as queries:
+        assert "See the backups" not in manager.get("/").text
+    assert not any("upkeep_" in str(query["sql"]) for query in queries)
+    BackupAttempt.objects.create(kind="scheduled")
+    assert "See the backups" not in admin.get("/").text
 
 
 def test_admins_are_told_when_nothing_is_scheduled_and_others_are_kept_out(admin, manager):

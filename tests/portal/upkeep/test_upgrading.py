@@ -28,11 +28,15 @@ def test_an_upgrade_backs_up_first_and_that_older_backup_restores_into_this_vers
         assert "upkeep_backupattempt" not in backup.manifest.tables
 
     restore_file(path)
-    assert (rows()["shop_workorder"], pending_migrations(), BackupAttempt.objects.count()) == (orders, [], 0)
+    assert (rows()["shop_workorder"], pending_migrations(), BackupAttempt.objects.get().kind) == (
+        orders,
+        [],
+        "before-restore",
+    )
 
 
 def test_an_upgrade_whose_backup_fails_migrates_nothing_until_told_to_do_without(shop_run, older, backups, monkeypatch):
-    backups.write_text("A file, where the folder should be")
+    backups.rmdir()
     with pytest.raises(Refused, match=r"(?s)not upgraded.*BAYBOOK_SKIP_BACKUP=1"):
         upgrade()
     assert pending_migrations()
@@ -49,4 +53,4 @@ def test_an_upgrade_that_fails_at_its_end_is_undone_whole(shop_run, older):
 
 def test_a_database_without_data_is_upgraded_without_a_backup(older, backups):
     upgrade()
-    assert (pending_migrations(), backups.exists()) == ([], False)
+    assert (pending_migrations(), list(backups.iterdir())) == ([], [])
