@@ -17,6 +17,9 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    # Workers inherit this environment, and each needs a database of its own.
+    if config.getoption("numprocesses") and not hasattr(config, "workerinput"):
+        return
     data = tempfile.mkdtemp(prefix="baybook test ")
     config.add_cleanup(lambda: shutil.rmtree(data, ignore_errors=True))
     for name in list(os.environ):

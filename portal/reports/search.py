@@ -58,7 +58,8 @@ def results(request: HttpRequest) -> HttpResponse:
     cars, customers, orders = _records(text)
     if (found.is_partial or not found.results) and not (cars or customers or orders):
         record_miss(text, vehicle)
-    context = {"q": text, "vehicle": vehicle, "found": found, "cars": cars, "orders": orders, "is_search_page": True}
+    context: dict[str, object] = {"q": text, "vehicle": vehicle, "found": found, "cars": cars, "orders": orders}
+    context["is_search_page"] = True
     context |= {
         "customers": customers,
         "is_full": len(found.results) == limit,

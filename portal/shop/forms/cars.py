@@ -28,7 +28,7 @@ class CarForm(EditForm):
         max_length=30,
         required=False,
         widget=forms.TextInput(_DECODES_AS_TYPED),
-        template_name="shop/vin_field.html",
+        template_name="shop/vin_field.html",  # type: ignore[call-arg]
     )
     plate = CapitalsField(max_length=20, required=False)
     vehicle = forms.ModelChoiceField(VehicleModel.objects.none(), required=False, empty_label="Not in the library")
