@@ -14,6 +14,12 @@ def reserve_ids(model: type[Model], count: int) -> list[int]:
         return sorted(number for (number,) in cursor.fetchall())
 
 
+def look_up_by_index() -> None:
+    """Triggers and foreign keys check each row, and a plan made while a table was small would read it all."""
+    with connection.cursor() as cursor:
+        cursor.execute("SET LOCAL enable_seqscan = off; SET LOCAL jit = off; DISCARD PLANS")
+
+
 def copy_in(rows: Sequence[Model]) -> None:
     """They are of one model, and either all have their ids or none has."""
     if not rows:

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from portal.shop.history.cells import MAX_COLUMNS, MAX_ROWS, Sheet, tidy, too_many_rows
@@ -25,7 +26,7 @@ def read_delimited(data: bytes) -> Sheet:
     if named := _SEPARATOR_LINE.match(text):
         text, separator = text[named.end() :], named[1]
     else:
-        separator = max(_SEPARATORS, key=lambda one: _fit(text[:_SAMPLE], one))
+        separator = max(_SEPARATORS, key=partial(_fit, text[:_SAMPLE]))
     if separator not in _SEPARATORS:
         raise Refused("not-a-sheet", "The first line names a separator that is not a comma, semicolon, tab or bar.")
     if _is_in_one_column(text[:_SAMPLE]):

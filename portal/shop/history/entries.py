@@ -6,7 +6,7 @@ from portal.shop.history.amounts import read_currency, read_unit
 from portal.shop.history.cells import as_text, bare, says_nothing
 from portal.shop.history.columns import EXTRA_FIELD, Field
 from portal.shop.history.records import ONE, ZERO, Entry, PastCar, PastCustomer, PastLine, cents
-from portal.shop.history.rows import Row
+from portal.shop.history.rows import HIGHEST_AMOUNT, Row
 from portal.shop.vin_text import tidy_vin
 
 NO_DESCRIPTION = "No description"
@@ -49,6 +49,7 @@ def read_entry(row: Row) -> Entry:
     if currency := row.read(_at(row, Field.CURRENCY), lambda cell: read_currency(as_text(cell))):
         row.currencies.add(currency)
     tax, total = cents(_money(row, Field.TAX) or ZERO), _money(row, Field.TOTAL)
+    lines = _lines(row, None if total is None else total - tax)
     return Entry(
         row=row.number,
         where=row.where,
@@ -65,7 +66,8 @@ def read_entry(row: Row) -> Entry:
         cause=_text(row, Field.CAUSE),
         correction="\n".join(filter(None, [_text(row, Field.CORRECTION), *_notes(row)])),
         work=[text for field in (Field.LABOUR, Field.PART) if (text := _text(row, field))],
-        lines=_lines(row, None if total is None else total - tax),
+        lines=lines,
+        lines_if_each=(total is None and _lines_if_each(row)) or lines,
         tax=tax,
         total=total,
         order_total=_money(row, Field.ORDER_TOTAL),
@@ -126,6 +128,13 @@ def _lines(row: Row, before_tax: Decimal | None) -> list[PastLine]:
     if rest and rest != sum(line.amount for line in extras):
         lines.append(PastLine("other", "Other charges" if labour_cost or parts_cost else job or "Charges", ONE, rest))
     return lines + extras
+
+
+def _lines_if_each(row: Row) -> list[PastLine]:
+    count = row.count(_at(row, Field.QUANTITY)) or row.hours(_at(row, Field.HOURS))
+    if not count or count == ONE or Field.PRICE in row.table.places or not (cost := _money(row, Field.AMOUNT)):
+        return []
+    return _lines(row, cents(cost * count)) if abs(cost * count) <= HIGHEST_AMOUNT else []
 
 
 def _extras(row: Row) -> list[PastLine]:

@@ -85,6 +85,8 @@ class Entry:
     tax: Decimal
     total: Decimal | None
     order_total: Decimal | None
+    # The lines that it would make if its cost is for each of its quantity, which a subtotal may show.
+    lines_if_each: list[PastLine]
     key: UUID | None = None
     is_continued: bool = False
 

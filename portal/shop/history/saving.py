@@ -8,7 +8,7 @@ from django.db import transaction
 from portal.accounts.models import User
 from portal.shop import clock
 from portal.shop.cars import lock_cars
-from portal.shop.history.copying import copy_in, reserve_ids
+from portal.shop.history.copying import copy_in, look_up_by_index, reserve_ids
 from portal.shop.history.planning import Placed, Plan, plan_import
 from portal.shop.history.records import History
 from portal.shop.models import Car, Customer, HistoryImport, Line, Recount, Shop, Status, WorkOrder
@@ -27,6 +27,7 @@ def import_history(history: History, shop: Shop, unit: str, user: User | None, f
     # A second import of the same file waits here, and then finds the first one's orders.
     lock_cars()
     plan = plan_import(history.orders, shop, unit)
+    look_up_by_index()
     Customer.objects.bulk_create(plan.new_customers, _BATCH)
     Car.objects.bulk_create(plan.new_cars, _BATCH)
     numbers = reserve_ids(WorkOrder, len(plan.new))

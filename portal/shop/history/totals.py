@@ -86,6 +86,7 @@ def without_totals(entries: list[Entry], history: History) -> list[Entry]:
     totals = {entry.row for entry in entries if not entry.closed_on or _may_be_total(entry)}
     if not totals and not any(entry.is_tax for entry in entries):
         return entries
+    _settle_costs_for_each(entries, totals)
     visits, whole, run = defaultdict[tuple[object, ...], _Sum](_Sum), _Sum(), _Run()
     for entry in (entry for entry in entries if entry.row not in totals):
         visits[_visit(entry)].add(entry)
@@ -128,6 +129,26 @@ def without_totals(entries: list[Entry], history: History) -> list[Entry]:
             run.so_far.add(kept[-1])
         run.mark()
     return kept
+
+
+def _settle_costs_for_each(entries: list[Entry], totals: set[int]) -> None:
+    """Beside a quantity, a cost is the row's, unless only a cost for each gives the order's total."""
+    work, stated = defaultdict(list), defaultdict(list)
+    visit: tuple[object, ...] = ()
+    for entry in entries:
+        visit = _visit(entry) if entry.closed_on else visit
+        if entry.row not in totals:
+            work[visit].append(entry)
+        elif _is_total(entry) and _charged(entry):
+            stated[visit].append(_charged(entry))
+    for visit, amounts in stated.items():
+        as_written, if_each = _Sum(), _Sum()
+        for entry in work[visit]:
+            as_written.add(entry)
+            if_each.add(replace(entry, lines=entry.lines_if_each))
+        if sum(map(if_each.gives, amounts)) > sum(map(as_written.gives, amounts)):
+            for entry in work[visit]:
+                entry.lines = entry.lines_if_each
 
 
 def _as_charge(total: Entry, above: Entry, lines: _Sum) -> Entry:

@@ -65,6 +65,14 @@ def test_a_total_is_charged_only_where_it_repeats_nothing(rows, expected):
     assert totals(sheet(*rows)) == expected
 
 
+@pytest.mark.parametrize("cost", ["10.00", "40.00"])
+@pytest.mark.parametrize("start", ["2025-01-15,AB 12", ","])
+def test_a_subtotal_shows_whether_a_cost_is_for_each(cost, start):
+    sums = (f"{start},{row}" for row in ("Subtotal,,40.00", "Tax,,4.00", "Total,,44.00"))
+    content = sheet(f"2025-01-15,AB 12,Spark plug,4,{cost}", *sums, headings="Date,Plate,Description,Qty,Cost")
+    assert (totals(content), sound(content)[0].lines[0].price, about_totals(content)) == (["44.00"], 10, [])
+
+
 def test_one_tax_row_under_several_orders_is_refused():
     assert read(PLAIN + ",,,Subtotal,1594.40\n,,,Tax,100.00").errors[0].startswith("Row 6: the tax is for several")
 
