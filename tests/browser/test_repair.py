@@ -21,7 +21,7 @@ def test_the_water_pump_has_its_kit_calls_half_a_job_and_signs_off_its_torque(ta
     expect(page.get_by_role("region", name="Missing jobs")).to_contain_text("Radiator Outlet Hose Replacement")
     expect_accessible(page)
     page.get_by_role("button", name="Put the parts on").click()
-    expect(page.get_by_role("region", name="Parts").get_by_role("listitem")).to_contain_text(parts)
+    expect(page.get_by_role("region", name="Labour and parts").get_by_role("rowheader")).to_contain_text(parts)
 
     page.get_by_role("link", name="Water Pump Replacement").click()
     page.get_by_role("button", name="Start or resume").click()
