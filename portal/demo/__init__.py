@@ -1,6 +1,7 @@
 """Stock the demo: shops, a user for each role, the sample library and a year of invented work."""
 
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
@@ -28,7 +29,10 @@ def stock_demo() -> None:
         User.objects.create_user(f"technician{number}", role=Role.TECHNICIAN, name=name)
         for number, name in enumerate(invented["technicians"], 2)
     ]
-    User.objects.update(pin=make_password(PIN))
-    for manifest in sorted(FIXTURES.glob("library/*/manual.toml")):
-        load_sample_manual(manifest.parent)
+    # Hashing is slow on purpose, and the first start is waiting.
+    with ThreadPoolExecutor() as meanwhile:
+        pin = meanwhile.submit(make_password, PIN)
+        for manifest in sorted(FIXTURES.glob("library/*/manual.toml")):
+            load_sample_manual(manifest.parent)
+    User.objects.update(pin=pin.result())
     Year(list(Shop.objects.all()), [technician, *colleagues], manager).play(invented["jobs"], invented["today"])
