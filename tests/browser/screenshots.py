@@ -40,6 +40,11 @@ def draw(page):
     page.get_by_role("button", name="Start or resume").click()
     go_to_step(page, "installation-4")
     save(page, "torque.png")
+    page.context.clear_cookies()
+    page.goto("/dashboard/")
+    button(page, "manager").click()
+    page.get_by_role("heading", name="Dashboard").wait_for()
+    save(page, "dashboard.png")
 
 
 if __name__ == "__main__":
