@@ -2,7 +2,6 @@ from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -10,9 +9,9 @@ from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 from pydantic import ConfigDict, StrictInt
 
-from portal.accounts.models import User
 from portal.api.library_schemas import StepOut, step_out
 from portal.api.paging import Paging
+from portal.api.writing import user_who_may
 from portal.bay.actions import record_move, start_loose_run, start_run
 from portal.bay.forms import MoveForm
 from portal.bay.judging import unknown_fact
@@ -20,7 +19,6 @@ from portal.bay.logs import RunLog, read_log
 from portal.bay.models import Run
 from portal.bay.scans import codes_in
 from portal.shop.models import WorkOrder
-from procedures.access import signed_in
 from procedures.core.frames import torque_passes
 from procedures.core.scans import read_freeze_frame
 from procedures.models import VehicleModel
@@ -144,12 +142,6 @@ class NewMove(Schema):
     found_at: int | None = None
 
 
-def _technician(request: HttpRequest) -> User:
-    if not request.user.has_perm("runs.write"):
-        raise PermissionDenied
-    return signed_in(request)
-
-
 @router.post("/scans/read", response=ScanRead)
 def read_scan(request: HttpRequest, scan: ScanText) -> dict[str, object]:
     """Nothing is stored."""
@@ -165,7 +157,7 @@ def runs(request: HttpRequest, order: int | None = None) -> QuerySet[Run]:
 
 @router.post("/runs", response=RunState)
 def start(request: HttpRequest, wanted: NewRun) -> RunLog:
-    user = _technician(request)
+    user = user_who_may(request, "runs.write")
     if wanted.order is not None:
         order = get_object_or_404(WorkOrder, pk=wanted.order)
         return read_log(start_run(order, wanted.procedure, key=wanted.key, user=user))
@@ -183,5 +175,5 @@ def run(request: HttpRequest, run_id: int) -> RunLog:
 @router.post("/runs/{int:run_id}/moves", response=RunState)
 def move(request: HttpRequest, run_id: int, sent: NewMove) -> RunLog:
     """409 when the run has moved on since `position`."""
-    user, run = _technician(request), get_object_or_404(Run, pk=run_id)
+    user, run = user_who_may(request, "runs.write"), get_object_or_404(Run, pk=run_id)
     return record_move(run, MoveForm(sent.dict()).move(run), key=sent.key, position=sent.position, user=user)

@@ -1,46 +1,29 @@
 """The one search box: the library, cars and orders."""
 
-import re
-
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from portal.shop.finding import MOST_WORDS, SHORTEST_SOUGHT, find_cars, find_customers, find_orders, order_number_in
+from portal.shop.finding import SHORTEST_SOUGHT, find_cars, find_customers, find_orders, is_in_no_record
 from portal.shop.models import Car, Customer, WorkOrder
 from procedures.access import is_htmx
 from procedures.models import VehicleModel
 from procedures.prepared import Slot, prepared
 from procedures.search.misses import record_miss
 from procedures.search.results import LONGEST_QUERY, search
-from procedures.search.sql import rows
 
 MOST_RECORDS = 5
 AS_YOU_TYPE, ON_THE_PAGE, WHEN_ASKED_FOR_MORE = 8, 15, 100
 
-# Every place that `portal.shop.finding` looks in. MATERIALIZED keeps the planner to the indexes.
-_IS_IN_A_RECORD = """
-    WITH places AS MATERIALIZED (
-        SELECT FROM shop_car WHERE lookup LIKE (SELECT upper(%(word)s))
-        UNION ALL SELECT FROM shop_customer WHERE lookup LIKE (SELECT upper(%(word)s))
-        UNION ALL SELECT FROM procedures_vehiclemodel
-            WHERE translate(concat(year, make, model), ' ().+-', '') ILIKE (SELECT %(word)s)
-        UNION ALL SELECT FROM shop_workorder WHERE closed_at IS NULL AND upper(concern) LIKE (SELECT upper(%(word)s))
-    )
-    SELECT FROM places LIMIT 1
-"""
-
 
 def _records(text: str) -> tuple[list[Car], list[Customer], list[WorkOrder]]:
-    """Most searches are for the library. One cheap look for the longest word spares them the dear ones."""
-    longest = max(re.findall(r"[^\W_]+", " ".join(text.split()[:MOST_WORDS])), key=len, default="")
-    can_rule_out = len(longest) >= SHORTEST_SOUGHT and not order_number_in(text)
-    if can_rule_out and not rows(_IS_IN_A_RECORD, {"word": f"%{longest}%"}):
+    if is_in_no_record(text):
         return [], [], []
-    cars = list(find_cars(text)[:MOST_RECORDS]) if len(text) >= SHORTEST_SOUGHT else []
+    is_long_enough = len(text) >= SHORTEST_SOUGHT
+    cars = list(find_cars(text)[:MOST_RECORDS]) if is_long_enough else []
     # The others are found by their cars.
-    without_cars = list(find_customers(text).filter(cars=None)[:MOST_RECORDS]) if can_rule_out else []
+    without_cars = list(find_customers(text).filter(cars=None)[:MOST_RECORDS]) if is_long_enough else []
     return cars, without_cars, list(find_orders(text)[:MOST_RECORDS])
 
 

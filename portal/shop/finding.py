@@ -8,6 +8,7 @@ from django.db.models.expressions import RawSQL
 
 from portal.shop.models import Car, Customer, WorkOrder
 from portal.shop.models.cars import bare
+from procedures.search.sql import rows
 
 MOST_WORDS = 8
 SHORTEST_SOUGHT = 3
@@ -21,6 +22,17 @@ _CARS_WITH_A_WORD = """(
         SELECT id FROM procedures_vehiclemodel WHERE translate(concat(year, make, model), ' ().+-', '') ILIKE %s
     )
 )"""
+# Every place that this module looks in. MATERIALIZED keeps the planner to the indexes.
+_IS_IN_A_RECORD = """
+    WITH places AS MATERIALIZED (
+        SELECT FROM shop_car WHERE lookup LIKE (SELECT upper(%(word)s))
+        UNION ALL SELECT FROM shop_customer WHERE lookup LIKE (SELECT upper(%(word)s))
+        UNION ALL SELECT FROM procedures_vehiclemodel
+            WHERE translate(concat(year, make, model), ' ().+-', '') ILIKE (SELECT %(word)s)
+        UNION ALL SELECT FROM shop_workorder WHERE closed_at IS NULL AND upper(concern) LIKE (SELECT upper(%(word)s))
+    )
+    SELECT FROM places LIMIT 1
+"""
 
 
 def _bare_words(text: str) -> list[str]:
@@ -39,12 +51,21 @@ def find_cars(text: str) -> QuerySet[Car]:
 
 
 def find_customers(text: str) -> QuerySet[Customer]:
-    return Customer.objects.filter(*(Q(lookup__contains=word.upper()) for word in _bare_words(text))).order_by("-pk")
+    words = _bare_words(text)
+    customers = Customer.objects.filter(*(Q(lookup__contains=word.upper()) for word in words)).order_by("-pk")
+    return customers.none() if text.strip() and not words else customers
 
 
 def order_number_in(text: str) -> int | None:
     named = _ORDER_NUMBER.fullmatch(text.strip())
     return int(named[1] or named[2]) if named else None
+
+
+def is_in_no_record(text: str) -> bool:
+    """Most searches are for the library. One cheap look for the longest word spares them the dear ones."""
+    longest = max(re.findall(r"[^\W_]+", " ".join(text.split()[:MOST_WORDS])), key=len, default="")
+    can_rule_out = len(longest) >= SHORTEST_SOUGHT and not order_number_in(text)
+    return can_rule_out and not rows(_IS_IN_A_RECORD, {"word": f"%{longest}%"})
 
 
 def find_orders(text: str) -> QuerySet[WorkOrder]:

@@ -19,10 +19,10 @@ from procedures.models import Procedure, Remark, Revision, VehicleModel
 from procedures.prepared import Slot, prepared
 from procedures.presenting import Presenter, has_rules
 from procedures.publishing import mark_checked
-from procedures.refusals import Refused
 from procedures.remarks import add_remark, close_remark, is_remarked, remarks_by_step
 from procedures.views.forms import form_page, own_page, posted, redirect_back
 from procedures.views.library import usual_vehicle
+from procedures.views.refusing import showing_refusal
 
 
 @prepared
@@ -114,8 +114,6 @@ def new_remark(request: HttpRequest, revision_id: int) -> HttpResponse:
 @require_POST
 def close(request: HttpRequest, remark_id: int) -> HttpResponse:
     remark = get_object_or_404(Remark, pk=remark_id)
-    try:
+    with showing_refusal(request):
         close_remark(remark, signed_in(request))
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect_back(request, remark.procedure.get_absolute_url())

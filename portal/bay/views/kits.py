@@ -15,7 +15,7 @@ from procedures.core.document import Document
 from procedures.kits import gather_kit
 from procedures.models import Procedure, VehicleModel
 from procedures.presenting import Presenter
-from procedures.refusals import Refused
+from procedures.views.refusing import showing_refusal
 
 
 @require_safe
@@ -49,9 +49,7 @@ def add_kit(request: HttpRequest, order_id: int, procedure_id: int) -> HttpRespo
     order = get_object_or_404(WorkOrder, pk=order_id)
     vehicle = get_object_or_404(VehicleModel, pk=order.car.vehicle_id or 0)
     procedure = get_object_or_404(Procedure.objects.for_vehicle(vehicle), pk=procedure_id)
-    try:
+    with showing_refusal(request):
         add_kit_parts(order, gather_kit(procedure, vehicle).part_names, signed_in(request))
         messages.success(request, f"The parts for {procedure} are on this order.")
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect(order)

@@ -2,7 +2,6 @@
 
 import uuid
 
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -19,7 +18,7 @@ from portal.shop.lines import declined_before
 from portal.shop.models import Status, WorkOrder
 from procedures.access import is_htmx, signed_in
 from procedures.models import Procedure
-from procedures.refusals import Refused
+from procedures.views.refusing import showing_refusal
 
 MOST_OFFERED, MOST_SUGGESTED, MOST_EARLIER = 30, 5, 5
 LONGEST_FRAME = 4_000
@@ -77,9 +76,7 @@ def rules(request: HttpRequest, order_id: int, procedure_id: int) -> HttpRespons
 @run_writers_only
 def start(request: HttpRequest, order_id: int) -> HttpResponse:
     order = load_order(order_id)
-    try:
+    with showing_refusal(request):
         sent = cleaned(StartForm(request.POST))
         return redirect(start_run(order, sent["procedure"], key=sent["key"], user=signed_in(request)))
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect(order)
+    return redirect(order)

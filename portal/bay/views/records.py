@@ -22,6 +22,7 @@ from procedures.refusals import Refused
 from procedures.views.files import send_file
 from procedures.views.forms import form_page, posted
 from procedures.views.paging import page_of
+from procedures.views.refusing import showing_refusal
 from procedures.views.spreadsheets import csv_response, wants_csv
 
 
@@ -91,12 +92,10 @@ def _row(log: RunLog) -> list[object]:
 @run_writers_only
 def start_loose(request: HttpRequest, vehicle_slug: str) -> HttpResponse:
     vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
-    try:
+    with showing_refusal(request):
         sent = cleaned(StartForm(request.POST))
         return redirect(start_loose_run(vehicle, sent["procedure"], key=sent["key"], user=signed_in(request)))
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect(vehicle)
+    return redirect(vehicle)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

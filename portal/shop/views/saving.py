@@ -1,11 +1,9 @@
 """From a form to an action, and from the action's refusal back to the form."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -50,12 +48,3 @@ def choosing_page(request: HttpRequest, form: ChoiceForm, save: Callable[[Any], 
     if is_saved(form, lambda: save(form.cleaned_data["chosen"])):
         return redirect(page["back"])
     return render(request, "shop/choose.html", {"form": form, **page}, status=400 if form.errors else 200)
-
-
-@contextmanager
-def refusal_as_message(request: HttpRequest) -> Iterator[None]:
-    """For a lone button, which has no form to show an error in."""
-    try:
-        yield
-    except Refused as refusal:
-        messages.error(request, str(refusal))

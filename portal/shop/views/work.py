@@ -13,9 +13,10 @@ from portal.shop.estimates import authorise
 from portal.shop.forms.work import AuthorisationForm, ClockingForm, LineForm, NewLineForm
 from portal.shop.lines import add_lines, edit_line, follow_up, remove_line
 from portal.shop.models import Clocking, Line, WorkOrder
-from portal.shop.views.saving import refusal_as_message, saving_page
+from portal.shop.views.saving import saving_page
 from procedures.access import signed_in
 from procedures.views.forms import posted
+from procedures.views.refusing import showing_refusal
 
 _HEADINGS = {Line.Kind.LABOUR: "Add labour", Line.Kind.PART: "Add a part", Line.Kind.OTHER: "Add a fee or discount"}
 
@@ -48,7 +49,7 @@ def new_line(request: HttpRequest, order_id: int, kind: str) -> HttpResponse:
 def line(request: HttpRequest, order_id: int, line_id: int) -> HttpResponse:
     order, user = get_object_or_404(WorkOrder, pk=order_id), signed_in(request)
     if "remove" in request.POST:
-        with refusal_as_message(request):
+        with showing_refusal(request):
             remove_line(order, line_id, user, request.POST.get("reason", ""))
         return redirect(_at_lines(order))
     line = get_object_or_404(order.lines, pk=line_id)
@@ -67,7 +68,7 @@ def line(request: HttpRequest, order_id: int, line_id: int) -> HttpResponse:
 @order_writers_only
 def declined(request: HttpRequest, order_id: int, line_id: int) -> HttpResponse:
     order = get_object_or_404(WorkOrder, pk=order_id)
-    with refusal_as_message(request):
+    with showing_refusal(request):
         if inherited := follow_up(order, line_id, signed_in(request), is_wanted="wanted" in request.POST):
             messages.warning(request, "This was written for an earlier owner, and will be printed. Check its words.")
             return redirect("line", order.pk, inherited.pk)
@@ -94,7 +95,7 @@ def authorisation(request: HttpRequest, order_id: int) -> HttpResponse:
 @order_writers_only
 def clock(request: HttpRequest, order_id: int) -> HttpResponse:
     order = get_object_or_404(WorkOrder, pk=order_id)
-    with refusal_as_message(request):
+    with showing_refusal(request):
         if "off" in request.POST:
             clock_off(signed_in(request), order)
         else:
