@@ -42,6 +42,7 @@ def test_the_water_pump_has_its_kit_calls_half_a_job_and_signs_off_its_torque(ta
     page.get_by_role("link", name="Close the order").click()
     expect(page.get_by_text("Some work is undone")).to_be_visible()
     button(page, "Close the order").click()
+    page.get_by_role("link", name="Car's history").click()
     expect(page.get_by_role("article")).to_contain_text("Closed with work undone")
     expect(page.get_by_role("article")).to_contain_text("Signed off Water pump bolt at 25 N·m")
 
