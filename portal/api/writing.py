@@ -14,6 +14,7 @@ from ninja import Field, Schema
 from pydantic import ConfigDict
 
 from portal.accounts.models import User
+from portal.bay.forms import HALF_A_CHARACTER
 from portal.shop.changes import fingerprint
 from procedures.access import signed_in
 from procedures.refusals import Refused
@@ -62,7 +63,7 @@ def user_who_may(request: HttpRequest, permission: str) -> User:
 def valid(form: Form) -> Form:
     for name, value in form.data.items():
         # JSON can spell half of a character, which no browser sends and Postgres cannot hold.
-        if isinstance(value, str) and any("\ud800" <= character <= "\udfff" for character in value):
+        if isinstance(value, str) and HALF_A_CHARACTER.search(value):
             raise Refused("invalid", f"{name}: that is not text.")
     if not form.is_valid():
         raise Refused("invalid", " ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))

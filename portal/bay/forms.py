@@ -12,7 +12,7 @@ from procedures.refusals import Refused
 
 LONGEST_REASON = 1000
 LONGEST_TIMER = 48 * 3600
-_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 def cleaned(form: forms.Form) -> dict[str, Any]:
@@ -58,7 +58,7 @@ class MoveForm(forms.Form):
     def clean(self) -> None:
         # JSON can carry half of a surrogate pair, and Postgres cannot store one.
         for name, value in list(self.cleaned_data.items()):
-            if isinstance(value, str) and _HALF_A_CHARACTER.search(value):
+            if isinstance(value, str) and HALF_A_CHARACTER.search(value):
                 self.add_error(name, "This is not valid Unicode text.")
 
     def move(self, run: Run) -> moves.Move:
