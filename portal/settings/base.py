@@ -38,18 +38,16 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "portal.shop.middleware.VisitorMiddleware",
     # Before the CSRF check, which reads the body: a stranger's upload is turned away unread.
     "portal.accounts.middleware.SignInRequiredMiddleware",
     "portal.middleware.RefuseBadInputMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "portal.shop.middleware.ShopMiddleware",
 ]
 
-SESSION_ENGINE = "portal.accounts.sessions"
-AUTHENTICATION_BACKENDS = ["portal.accounts.sessions.Backend"]
+SESSION_ENGINE = "portal.shop.sessions"
 
 ROOT_URLCONF = "portal.urls"
 WSGI_APPLICATION = "portal.wsgi.application"

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
 from portal.shop.models import Shop, WorkOrder
+from portal.shop.sessions import session_row
 from procedures.prepared import Slot, prepared
 
 
@@ -16,27 +17,19 @@ def _shop_or_else_first(shop_id: Slot) -> QuerySet[Shop]:
     return Shop.objects.order_by(Case(When(pk=shop_id, then=0), default=1), "pk")[:1]
 
 
-@prepared
-def _open_order(order_id: Slot) -> QuerySet[WorkOrder]:
-    orders = WorkOrder.objects.select_related("car__vehicle", "shop").only("car", "shop", "concern", "closed_at")
-    return orders.filter(pk=order_id, closed_at=None).order_by()
-
-
 def shop_in_use(request: HttpRequest) -> Shop | None:
-    chosen = request.session.get("shop", 0)
-    # Most pages show the order in hand, and it brings its shop along.
-    order = order_in_hand(request) if request.method == "GET" else None
-    return order.shop if order and order.shop_id == chosen else _shop_or_else_first.first(chosen)
+    row, chosen = session_row(request), request.session.get("shop", 0)
+    return row.shop if row and row.shop_id == chosen and row.shop else _shop_or_else_first.first(chosen)
 
 
 def order_in_hand(request: HttpRequest) -> WorkOrder | None:
-    if (order_id := request.session.get("order")) is None:
+    row, order_id = session_row(request), request.session.get("order")
+    if row is None or order_id is None:
         return None
-    # Once for a GET. Any other request may itself have changed the order.
-    read: dict[int, WorkOrder | None] = vars(request).setdefault("_orders_read", {})
-    if request.method != "GET" or order_id not in read:
-        read[order_id] = _open_order.first(order_id)
-    return read[order_id]
+    # Any request but a GET may itself have changed the order.
+    if request.method != "GET" or row.order_id != order_id:
+        return WorkOrder.objects.select_related("car__vehicle").filter(pk=order_id, closed_at=None).first()
+    return row.order if row.order and row.order.is_open else None
 
 
 def take_in_hand(request: HttpRequest, order: WorkOrder) -> None:

@@ -1,18 +1,20 @@
-from collections.abc import Callable
+from typing import Any
 
-from django.http import HttpRequest, HttpResponseBase
+from django.contrib.auth.middleware import AuthenticationMiddleware
+from django.http import HttpRequest
 from django.utils import timezone
 
 from portal.shop.context import shop_in_use
+from portal.shop.sessions import session_row, user_of
 
 
-class ShopMiddleware:
-    """Shows times in the shop's zone."""
+class VisitorMiddleware(AuthenticationMiddleware):
+    """Finds who is asking and which edition of the library they get, and shows times in their shop's zone."""
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+    def __call__(self, request: HttpRequest) -> Any:
+        request.user = user_of(request)
+        if row := session_row(request):
+            vars(request)["edition"] = vars(row)["edition"]
         shop = shop_in_use(request) if request.user.is_authenticated else None
         with timezone.override(shop.zone if shop else None):
             return self.get_response(request)

@@ -17,7 +17,7 @@ from portal.upkeep.archive import CHUNK
 Link = psycopg.Connection[Any]
 
 # These have rows in an installation that nobody has used yet.
-_BOOKKEEPING = ("django_", "auth_", "upkeep_")
+_BOOKKEEPING = ("django_", "auth_", "upkeep_", "procedures_edition", "shop_session")
 
 
 def own_link() -> Link:

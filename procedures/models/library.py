@@ -75,3 +75,12 @@ class Figure(models.Model):
         with self.file.open("rb") as file:
             data: bytes = file.read()
         return data
+
+
+class Edition(models.Model):
+    """Written only by triggers: see procedures/editions.py."""
+
+    token = models.UUIDField(primary_key=True)
+
+    def __str__(self) -> str:
+        return str(self.token)

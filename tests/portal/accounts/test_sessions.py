@@ -4,7 +4,6 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.auth import get_user
-from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
@@ -12,6 +11,7 @@ from portal.accounts.actions import save_user
 from portal.accounts.models import User
 from portal.accounts.pins import set_pin
 from portal.accounts.tokens import issue_token
+from portal.shop.models import Session
 from tests import build
 from tests.portal.accounts.test_people import edit
 
