@@ -5,9 +5,11 @@ import sys
 from contextlib import nullcontext
 
 from portal import database, environment
+from portal.commands import CommandFailed, site
 from procedures.refusals import Refused
 
 NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "collectstatic", "findstatic", "startapp"}
+NEED_DATA = {"changepassword", "dumpdata"}
 ONLY_LOOKING = {"--plan", "--check", "--help", "-h"}
 
 
@@ -31,13 +33,15 @@ def main() -> None:
         sys.exit(pytest.main(arguments[2:]))
     environment.select(demo="--demo" in sys.argv)
     try:
+        if command in NEED_DATA:
+            site.require_data()
         with nullcontext() if command in NEED_NO_DATABASE else database.running():
             from django.core.management import execute_from_command_line
 
             if command == "migrate" and ONLY_LOOKING.isdisjoint(arguments):
                 back_up_before_migrating()
             execute_from_command_line(arguments)
-    except (environment.CannotStart, Refused) as error:
+    except (CommandFailed, environment.CannotStart, Refused) as error:
         sys.exit(str(error))
 
 

@@ -17,6 +17,7 @@ import psycopg
 from portal.database.cluster import SUPERUSER, Cluster
 
 BAYBOOK = str(Path(sys.executable).with_name("baybook"))
+MANAGE = (sys.executable, Path(__file__).parents[1] / "manage.py")
 
 
 @dataclass

@@ -4,15 +4,12 @@ from pathlib import Path
 
 from django.db import Error
 
-from portal import environment
 from portal.commands import CommandFailed, site
 
 
 def run(arguments: Namespace) -> None:
-    advice = f"Check BAYBOOK_DATA ({environment.root_folder()}), DATABASE_URL and --demo."
-    no_data = CommandFailed(f"There is no data here to back up. {advice}")
     if site.is_absent():
-        raise no_data
+        raise site.no_data()
     # Not migrated: a backup is of the data as it is, whichever version of Baybook takes it.
     with site.connected():
         from portal.accounts.log import log_command
@@ -22,7 +19,7 @@ def run(arguments: Namespace) -> None:
         from portal.upkeep.upgrading import pending_migrations
 
         if not tables.holds_data(tables.own_link()):
-            raise no_data
+            raise site.no_data()
         path, kind = Path(arguments.file).resolve(), BackupAttempt.Kind.MANUAL
         if arguments.file.endswith(("/", "/.")) or path.is_dir():
             path = dated_path(path, kind)

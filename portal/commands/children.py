@@ -13,6 +13,10 @@ import django
 
 
 def _leave_with_parent() -> None:
+    # Ctrl-C and a terminal's closing reach the whole group. The parent decides what comes of them.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+
     def watch() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
@@ -35,8 +39,6 @@ def web_application() -> Callable[..., Any]:
 
 def import_worker() -> None:
     _leave_with_parent()
-    # Ctrl-C reaches the whole group. The parent decides when this one stops.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     django.setup()
     from portal.commands.worker import work_forever
 

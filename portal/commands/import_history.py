@@ -60,6 +60,7 @@ def _read(arguments: Namespace) -> History:
 def _save(history: History, arguments: Namespace) -> str:
     from portal.commands import site
 
+    site.require_data()
     with site.opened():
         from portal.accounts.log import log_command
         from portal.shop.history.saving import import_history, outcome

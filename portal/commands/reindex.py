@@ -4,6 +4,7 @@ from portal.commands import site
 
 
 def run(arguments: Namespace) -> None:
+    site.require_data()
     with site.opened():
         from portal.reports.deriving import rebuild
         from procedures.indexing import reindex_all

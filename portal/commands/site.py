@@ -15,8 +15,19 @@ from portal.outages import outage_behind
 from portal.upkeep.policy import read_policy
 
 
+def require_data() -> None:
+    """Connecting would make an installation under a mistyped name. The demo brings its own data."""
+    if not environment.is_demo() and is_absent():
+        raise no_data()
+
+
+def no_data() -> CommandFailed:
+    advice = "Check BAYBOOK_DATA, DATABASE_URL and --demo. `baybook serve` sets up a new shop."
+    return CommandFailed(f"There is no data here, in {environment.data_folder()}. {advice}")
+
+
 def is_absent() -> bool:
-    """Whether the data folder lacks an installation. Connecting would make one."""
+    """Whether the data folder lacks an installation."""
     cluster = database.private_cluster()
     if not cluster and environment.bucket() and environment.secret_key():
         return False

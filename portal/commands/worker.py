@@ -8,6 +8,7 @@ import psutil
 from django.db import Error, connections
 
 from portal.commands import site
+from portal.commands.stopping import Stop
 from portal.upkeep.policy import read_policy
 
 IDLE_SECONDS = 0.4
@@ -18,6 +19,8 @@ logger = logging.getLogger(__name__)
 
 
 def run(arguments: Namespace) -> None:
+    Stop()
+    site.require_data()
     with site.opened():
         print("Waiting for manuals to import. Ctrl-C stops.", flush=True)
         work_forever()

@@ -80,7 +80,7 @@ def test_a_diagnosis_outlives_the_server_that_it_began_on(shared, proxy, ports, 
         page.get_by_role("button", name="Horn Silent").click()
         answer(page, "No")
         add_photo(page)
-        stranger = run(tmp_path / "stranger", BAYBOOK, "reindex", **variables | {"BAYBOOK_SECRET_KEY": ""})
+        stranger = run(tmp_path / "stranger", BAYBOOK, "import", "absent.txt", **variables | {"BAYBOOK_SECRET_KEY": ""})
         assert "the same BAYBOOK_SECRET_KEY" in stranger.stderr
 
         with serving(tmp_path / "second", port=ports[1], **variables) as second:

@@ -1,14 +1,11 @@
 import os
 import signal
 import subprocess
-import sys
-from pathlib import Path
 
 from portal.database.cluster import Cluster
 from tests import build
-from tests.serving import BAYBOOK, Portal, free_port, run, wait_until
+from tests.serving import BAYBOOK, MANAGE, Portal, free_port, run, wait_until
 
-MANAGE = (sys.executable, Path(__file__).parents[3] / "manage.py")
 LIST_USERS = "from portal.accounts.models import User; print(*User.objects.values_list('username', 'role'))"
 
 

@@ -85,6 +85,6 @@ def test_a_portal_bound_to_the_lan_gives_tablets_its_address():
 
 def test_a_data_folder_that_cannot_be_made_is_explained(tmp_path):
     (tmp_path / "a file").touch()
-    failed = run(tmp_path / "a file", BAYBOOK, "worker")
+    failed = run(tmp_path / "a file", BAYBOOK, "import", "manual.txt")
     assert failed.returncode == 1
     assert failed.stderr.startswith("baybook: Cannot keep data in")

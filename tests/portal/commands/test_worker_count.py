@@ -1,6 +1,6 @@
 import pytest
 
-from portal.commands.serve import worker_count
+from portal.commands.web_server import worker_count
 from portal.environment import CannotStart
 
 
