@@ -69,6 +69,9 @@ def _parser() -> argparse.ArgumentParser:
     how.add_argument("--overwrite", action="store_true", help="replace the data that is here, after backing it up")
     how.add_argument("--check", action="store_true", help="check the file and change nothing")
 
+    lost = verb("lost-uploads", "lost_uploads", "List the uploads that the server has lost.")
+    lost.add_argument("--dismiss", action="store_true", help="give them up, so that backups count as complete again")
+
     verb("reindex", "reindex", "Rebuild search and the lists of torques, tools, codes and references, and the reports.")
     verb("worker", "worker", "Import uploaded manuals and take scheduled backups. `serve` starts one by itself.")
     return parser

@@ -28,6 +28,5 @@ def _figures(manual: Manual, names: set[str]) -> Iterator[tuple[str, bytes]]:
         try:
             yield figure.name, figure.read()
         except FileNotFoundError:
-            raise Refused(
-                "figure-lost", f"The picture {figure} is gone from the server's uploads. Restore it."
-            ) from None
+            advice = "Restore it, or replace it in the pages that show it."
+            raise Refused("figure-lost", f"The picture {figure} is gone from the server's uploads. {advice}") from None

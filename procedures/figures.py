@@ -14,7 +14,7 @@ from procedures.importers.bounds import MAX_PICTURE_BYTES, size_text
 from procedures.importers.readers.pictures import keep_picture
 from procedures.importers.results import Hooks
 from procedures.locks import lock_until_commit
-from procedures.models import Manual
+from procedures.models import Figure, Manual
 from procedures.refusals import Refused
 
 
@@ -31,7 +31,7 @@ def add_figure(manual: Manual, file_name: str, data: bytes, folder: str = "") ->
         # Two tablets both call their photo "image.jpg".
         lock_until_commit(f"name a figure in manual {manual.pk}")
         holder = manual.figures.filter(name=name).first()
-        if holder and holder.read() != picture:
+        if holder and not _holds(holder, picture):
             name = f"{PurePosixPath(name).stem[:150]}-{hashlib.sha256(picture).hexdigest()[:10]}{suffix}"
         if not manual.figures.filter(name=name).exists():
             stored = default_storage.save(f"{folder or 'figures'}/{uuid.uuid4().hex}{suffix}", ContentFile(picture))
@@ -42,3 +42,11 @@ def add_figure(manual: Manual, file_name: str, data: bytes, folder: str = "") ->
         return name
     limit = size_text(MAX_PICTURE_BYTES)
     raise Refused("not-a-picture", f"{file_name} is not a PNG, JPEG, GIF, WebP or SVG picture of at most {limit}.")
+
+
+def _holds(figure: Figure, picture: bytes) -> bool:
+    try:
+        return figure.read() == picture
+    except FileNotFoundError:
+        # Nobody can tell now what it showed, so its name is not given again.
+        return False

@@ -17,6 +17,7 @@ from django.utils import timezone
 from portal.outages import outage_behind
 from portal.upkeep import archive, tables, uploads
 from portal.upkeep.archive import Manifest
+from portal.upkeep.losses import still_dismissed
 from portal.upkeep.models import BackupAttempt
 from portal.upkeep.policy import Policy, read_policy
 from procedures.locks import wait_for_lock
@@ -29,6 +30,8 @@ SKIP_VARIABLE = "BAYBOOK_SKIP_BACKUP"
 class Written(NamedTuple):
     path: Path
     manifest: Manifest
+    # The lost uploads that nobody has dismissed.
+    lacking: set[str]
 
 
 class _UploadDeleted(Exception):
@@ -41,10 +44,6 @@ def key_is_in_environment() -> bool:
 
 def key_digest() -> str:
     return hashlib.sha256(f"backup {settings.SECRET_KEY}".encode()).hexdigest()
-
-
-def no_such_folder(folder: Path) -> str:
-    return f"There is no folder {folder}. Mount its disk, correct the name, or make the folder."
 
 
 def cause_of(error: Exception) -> str:
@@ -67,7 +66,8 @@ def back_up(path: Path) -> Written:
         raise Refused("backup-in-uploads", f"{path} is among the uploads, which a backup holds. Choose another folder.")
     try:
         if not path.parent.is_dir():
-            raise Refused("backup-failed", f"No backup was written. {no_such_folder(path.parent)}")
+            advice = "Mount its disk, correct the name, or make the folder."
+            raise Refused("backup-failed", f"No backup was written. There is no folder {path.parent}. {advice}")
         if path.exists() and not archive.is_backup(path):
             raise Refused("not-a-backup", f"{path} exists and is not a Baybook backup, so it was left alone.")
         for _ in range(MOST_TRIES):
@@ -94,7 +94,8 @@ def _write(path: Path) -> Written:
         manifest.missing_uploads = sorted(missing)
         if not key_is_in_environment():
             writer.add(archive.SECRET_KEY, [settings.SECRET_KEY.encode()])
-        written = Written(_sparing(path, missing), manifest)
+        lacking = missing - still_dismissed(missing)
+        written = Written(_sparing(path, lacking), manifest, lacking)
         writer.finish(manifest, written.path)
     return written
 
@@ -137,7 +138,7 @@ def attempt_backup(path: Path, kind: str) -> BackupAttempt:
     try:
         written = back_up(path)
         attempt.path, attempt.size = str(written.path), written.path.stat().st_size
-        attempt.missing_uploads = len(written.manifest.missing_uploads)
+        attempt.missing_uploads = len(written.lacking)
     except Refused as refusal:
         attempt.failure = str(refusal)
     return attempt

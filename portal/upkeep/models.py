@@ -30,4 +30,13 @@ class BackupAttempt(models.Model):
         if not self.missing_uploads:
             return ""
         lacking = f"{self.missing_uploads:,} upload{pluralize(self.missing_uploads)}"
-        return f"The backup lacks {lacking} that the server has lost. `baybook restore FILE --check` says which."
+        return f"The backup lacks {lacking} that the server has lost. `baybook lost-uploads` says which."
+
+
+class DismissedUpload(models.Model):
+    """An upload that is lost for good, so that a backup without it counts as complete."""
+
+    name = models.TextField(unique=True)
+
+    def __str__(self) -> str:
+        return self.name

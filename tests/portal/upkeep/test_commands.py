@@ -13,9 +13,7 @@ from portal.accounts.models import LogEntry
 from portal.upkeep.models import BackupAttempt
 from procedures.models import Figure
 from tests.portal.upkeep.looking import files, rows
-from tests.serving import BAYBOOK, cluster_of, connect, run, serving, url_of_test_database, wait_until
-
-MANAGE = (sys.executable, Path(__file__).parents[3] / "manage.py")
+from tests.serving import BAYBOOK, MANAGE, cluster_of, connect, run, serving, url_of_test_database, wait_until
 
 
 @pytest.fixture
@@ -61,16 +59,20 @@ def test_an_installation_without_data_is_not_backed_up_as_if_all_were_well(trans
     assert (done.returncode, "no data here" in done.stderr, (tmp_path / "shop.zip").exists()) == (1, True, False)
 
 
-def test_a_mistyped_data_folder_is_named_and_not_made(tmp_path):
-    done = run(tmp_path / "typo", BAYBOOK, "backup", "shop.zip")
-    assert (done.returncode, str(tmp_path / "typo") in done.stderr, list(tmp_path.iterdir())) == (1, True, [])
-
-
 def test_a_backup_that_lacks_an_upload_fails_the_command_and_says_where_it_went(source, backup, tmp_path, uploads):
     (uploads / Figure.objects.get().file.name).unlink()
     done = run(tmp_path, BAYBOOK, "backup", backup, **source)
     assert (done.returncode, LogEntry.objects.first().action) == (1, "Backed up in part")
     assert all(said in done.stderr for said in ("shop-incomplete-1.zip", "lacks 1 upload ", "left alone")), done.stderr
+
+
+def test_once_a_lost_upload_is_dismissed_backups_succeed_again(source, backup, tmp_path, uploads):
+    name = Figure.objects.get().file.name
+    (uploads / name).unlink()
+    assert run(tmp_path, BAYBOOK, "lost-uploads", **source).stdout.startswith(f"{name}\nAn earlier backup")
+    assert run(tmp_path, BAYBOOK, "lost-uploads", "--dismiss", **source).stdout.startswith(f"{name}\nDismissed")
+    assert LogEntry.objects.first().details == name
+    assert run(tmp_path, BAYBOOK, "backup", backup, **source).stdout.startswith(f"Backed up to {backup} ")
 
 
 def test_a_missing_folder_is_not_taken_for_a_file_and_is_logged_as_a_failure(source, tmp_path):

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from portal.environment import CannotStart
 from portal.upkeep import tables
+from portal.upkeep.losses import dismiss, find_lost
 from portal.upkeep.models import BackupAttempt
 from portal.upkeep.policy import read_policy
 from portal.upkeep.scheduling import back_up_if_due
@@ -43,6 +44,17 @@ def test_no_backup_is_deleted_while_it_may_hold_the_only_copy_of_an_upload(shop_
     leave(backups, "baybook-scheduled-20200101-000000.zip")
     (uploads / Figure.objects.get().file.name).unlink()
     assert (look().missing_uploads, len(list(backups.iterdir()))) == (1, 2)
+
+
+def test_a_dismissed_upload_is_no_shortfall_unless_it_is_put_back_and_lost_again(shop_run, uploads, backups):
+    figure, day = uploads / Figure.objects.get().file.name, timedelta(days=1)
+    figure.unlink()
+    dismiss(find_lost())
+    assert look().missing_uploads == 0
+    figure.write_bytes(b"Found")
+    look(after=day)
+    figure.unlink()
+    assert look(after=day).missing_uploads == 1
 
 
 def test_an_empty_installation_takes_no_backups(transactional_db, backups):
