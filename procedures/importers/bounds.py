@@ -6,6 +6,8 @@ MAX_TEXT_BYTES = 30_000_000
 # Its lines, cells and tags together. Each takes a few hundred bytes of memory, however short it is.
 MAX_TEXT_PIECES = 2_000_000
 MAX_PDF_PAGES = 10_000
+MAX_PDF_PAGE_SECONDS = 10
+MAX_PDF_PAGE_MEMORY = 1_000_000_000
 MAX_ZIP_ENTRIES = 200_000
 MAX_UNPACKED_BYTES = 4_000_000_000
 MAX_HTML_DEPTH = 200

@@ -9,6 +9,7 @@ from procedures.core.document import slug
 
 FORMAT = 1
 MANIFEST = "manual.toml"
+MOST_DOTS_A_LINE = 200
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,9 @@ def write_manifest(manifest: Manifest) -> str:
 
 def read_manifest(text: str) -> Manifest:
     """Raises ValueError with the cause."""
+    # The TOML reader slows with the square of a dotted key's depth.
+    if any(line.count(".") > MOST_DOTS_A_LINE for line in text.split("\n")):
+        raise ValueError(f"a line has more than {MOST_DOTS_A_LINE} dots")
     stated = tomllib.loads(text)
     if stated.get("format") != FORMAT:
         raise ValueError(f"it is not in format {FORMAT}; a newer Baybook may have written it")

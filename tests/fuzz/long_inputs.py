@@ -71,7 +71,6 @@ LONG_INPUTS = {
         lambda: f"<table><tr><th rowspan=4000>{'<img>' * 3_000}<th>A" + "<tr><td>" * 4_000,
     ),
     "nesting hidden by stray end tags": ("html_manual", lambda: "<div></span>" * 60_000 + "a"),
-    "nesting of other elements": ("html_manual", lambda: "<article>" * 60_000 + "a"),
     "many torques with a long name": (
         "text_manual",
         lambda: f"Fan\n| Part | Torque |\n| {'Bolt ' * 700} | {'1 Nm ' * 300} |",

@@ -94,12 +94,6 @@ def test_a_file_of_too_many_lines_is_refused(imported):
         imported("a\n" * 2_000_001)
 
 
-@pytest.mark.parametrize("name", ["nesting hidden by stray end tags", "nesting of other elements"])
-def test_gross_nesting_is_refused(imported, name):
-    with pytest.raises(UnreadableFile, match="nests its HTML"):
-        imported(LONG_INPUTS[name][1](), "manual.html")
-
-
 def test_what_would_outgrow_a_procedure_is_kept_as_text_and_reported(imported):
     (page,) = imported(LONG_INPUTS["many torques with a long name"][1]())
     assert [finding.kind for finding in page.findings] == ["unread"]

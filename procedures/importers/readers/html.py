@@ -22,11 +22,12 @@ _FOLDER = re.compile(
     re.I,
 )
 _MINOR = 6
+_MOST_CRUMBS = 30
 
 
 def read_html(text: str, fallback_title: str, find_picture: FindPicture) -> Source:
     tree = parse_html(text)
-    crumbs = [tidy(crumb.text()) for crumb in tree.css(".breadcrumbs a, .breadcrumb a")]
+    crumbs = [tidy(crumb.text()) for crumb in tree.css(".breadcrumbs a, .breadcrumb a")[:_MOST_CRUMBS]]
     for surround in tree.css(".breadcrumbs, .breadcrumb")[::-1]:
         surround.decompose()
     flow = Flow(find_picture)

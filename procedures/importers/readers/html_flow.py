@@ -10,6 +10,7 @@ from procedures.importers.cleaning.asides import gather_asides
 from procedures.importers.cleaning.characters import tidy_lines
 from procedures.importers.pages import BULLET, Item, Line, Picture, Refusal, Row, Table, text_of
 from procedures.importers.readers.markdown import FindPicture, caption_of
+from procedures.importers.readers.rehearsal import html_is_parsed_within
 from procedures.importers.results import SourceLine
 
 _HIDDEN = {"script", "style", "head", "noscript", "template", "iframe", "object", "svg", "nav", "footer", "select"}
@@ -22,12 +23,11 @@ _ADDED_LINK = re.compile(rf"\s\s\({_LINK_START}[^{_LINK_END}]{{0,300}}{_LINK_END
 _MOST_COLUMNS = 60
 # A short cell that spans rows names each of them. A long one is only given once.
 _LONGEST_REPEATED = 300
-_CONTAINER_TAG = (
-    r"(?i)<(/?)(address|article|aside|blockquote|center|details|div|dl|fieldset|figure|footer|header|main|menu|nav|ol"
-    r"|pre|section|span|table|ul)[\s/>]"
-)
-_GROSS_DEPTH = 25 * MAX_HTML_DEPTH
-_TOO_DEEP = f"nests its HTML more than {MAX_HTML_DEPTH} elements deep."
+# A smaller page cannot hold the parser for long, whatever its shape.
+_FEW_TAGS, _FEW_WORDS, _FEW_REOPENINGS = 10_000, 20_000, 1_000_000
+# Each of these that is left open is opened again in every later paragraph.
+_FORMATTING = re.compile(r"<(?:b|big|code|em|font|i|s|small|strike|strong|tt|u)\b", re.I)
+_TOO_DEEP = f"nests its HTML more than {MAX_HTML_DEPTH} elements deep"
 
 # For each column, the cell that spans down it and the row that it ends before.
 _Spans = dict[int, tuple[list[Item], int]]
@@ -66,7 +66,7 @@ class Flow:
 
     def _children(self, node: LexborNode, style: _Style) -> None:
         if style.depth > MAX_HTML_DEPTH:
-            raise Refusal(_TOO_DEEP)
+            raise Refusal(f"{_TOO_DEEP}.")
         count = _whole_number(node.attributes.get("start"), 1) if node.tag == "ol" else 0
         for child in node.iter(include_text=True):
             tag = child.tag or ""
@@ -173,12 +173,13 @@ class Flow:
 
 
 def parse_html(text: str) -> LexborHTMLParser:
-    """The parser slows sharply with depth, so gross nesting is refused before it starts."""
-    depths: dict[str, int] = {}
-    for closes, tag in re.findall(_CONTAINER_TAG, text) if text.count("<") > _GROSS_DEPTH else ():
-        depth = depths[tag.lower()] = max(depths.get(tag.lower(), 0) + (-1 if closes else 1), 0)
-        if depth > _GROSS_DEPTH:
-            raise Refusal(_TOO_DEEP)
+    """Depth is known only after parsing, so a page that takes many times what its size should is refused first."""
+    tags = text.count("<")
+    is_large = tags > _FEW_TAGS or len(text.split(maxsplit=_FEW_WORDS)) > _FEW_WORDS
+    if is_large or tags * len(_FORMATTING.findall(text)) > _FEW_REOPENINGS:
+        seconds, memory = 1 + tags / 500_000 + len(text) / 20e6, 300_000_000 + 600 * tags + 20 * len(text)
+        if not html_is_parsed_within(text, seconds, memory):
+            raise Refusal(f"{_TOO_DEEP}, or is otherwise too tangled to read.")
     return LexborHTMLParser(text)
 
 

@@ -1,5 +1,6 @@
 """PDF files: their text, their figures, and scans."""
 
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -8,7 +9,7 @@ from pathlib import Path
 import pypdfium2  # type: ignore[import-untyped]
 import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
-from procedures.importers.bounds import MAX_PDF_PAGES
+from procedures.importers.bounds import MAX_PDF_PAGE_MEMORY, MAX_PDF_PAGE_SECONDS, MAX_PDF_PAGES, size_text
 from procedures.importers.cleaning.characters import tidy_lines
 from procedures.importers.cleaning.pipeline import clean_pdf
 from procedures.importers.cleaning.print_headings import BANNER
@@ -16,12 +17,11 @@ from procedures.importers.pages import Item, Line, Picture, Refusal, Source
 from procedures.importers.readers import ocr
 from procedures.importers.readers.pdf_text import page_lines
 from procedures.importers.readers.pictures import encoded
+from procedures.importers.readers.rehearsal import PAGES_AN_OPENING, first_pdf_page_past
 from procedures.importers.results import Hooks, SourceLine, UnreadableFile
 
 # PDFium must never be entered by two threads at once, even for different files.
 _PDFIUM = threading.RLock()
-# PDFium keeps all that it has parsed until the file is closed.
-_PAGES_AN_OPENING = 200
 _VIEW_PIXELS = 1_800
 _OCR_PIXELS = 3_300
 # Fewer pages than this share without text are drawings in a typeset manual, not scanned text.
@@ -66,6 +66,7 @@ def read_pdf(path: Path, title: str, hooks: Hooks) -> Source:
     _refuse_truncated(path)
     if count > MAX_PDF_PAGES:
         raise Refusal(f"has {count:,} pages, and the limit is {MAX_PDF_PAGES:,}. Split it.")
+    _refuse_nested_drawings(path)
     source = Source(title, [])
     texts: dict[int, list[tuple[str, float]]] = {}
     pictures: dict[int, list[Picture]] = {}
@@ -99,10 +100,19 @@ def _refuse_truncated(path: Path) -> None:
             raise Refusal(_DAMAGED)
 
 
+def _refuse_nested_drawings(path: Path) -> None:
+    # A drawing that can be placed within another is a "form". Only a file that has several is worth trying first.
+    with path.open("rb") as file:
+        forms = sum(len(re.findall(rb"/Form\b", chunk)) for chunk in iter(lambda: file.read(2**22), b""))
+    if forms > 1 and (page := first_pdf_page_past(path, MAX_PDF_PAGE_SECONDS, MAX_PDF_PAGE_MEMORY)) is not None:
+        limit = f"{MAX_PDF_PAGE_SECONDS} s or {size_text(MAX_PDF_PAGE_MEMORY)}"
+        raise Refusal(f"has drawings on page {page} that take more than {limit} to open. Save it without that page.")
+
+
 def _pages(path: Path, numbers: list[int], source: Source) -> Iterator[tuple[int, pypdfium2.PdfPage]]:
-    for start in range(0, len(numbers), _PAGES_AN_OPENING):
+    for start in range(0, len(numbers), PAGES_AN_OPENING):
         with _opened(path) as document:
-            for number in numbers[start : start + _PAGES_AN_OPENING]:
+            for number in numbers[start : start + PAGES_AN_OPENING]:
                 try:
                     with _PDFIUM:
                         page = document[number - 1]

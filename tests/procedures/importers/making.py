@@ -75,6 +75,23 @@ def pdf(pages, trailer=b"", image=(bytes(range(64)), b"/ColorSpace /DeviceGray /
         objects.append(b"<< /Type /Page /Parent 2 0 R %b /Contents %d 0 R >>" % (resources, len(objects)))
     kids = b" ".join(b"%d 0 R" % number for number in range(6, len(objects) + 1, 2))
     objects[1] = b"<< /Type /Pages /Count %d /Kids [%b] >>" % (len(pages), kids)
+    return _pdf_file(objects, trailer)
+
+
+def nested_drawings(levels):
+    """A PDF page with a drawing that holds the next one twice, and so on."""
+    holding = b"/Resources << /XObject << /X %d 0 R >> >>"
+    objects = [
+        b"<< /Type /Catalog /Pages 2 0 R >>",
+        b"<< /Type /Pages /Count 1 /Kids [3 0 R] >>",
+        b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] %b /Contents 4 0 R >>" % (holding % 5),
+        _stream(b"/X Do " + _drawn(0, "Oil the hinge.")),
+        *(_stream(b"/X Do /X Do", b"/Subtype /Form " + holding % (6 + level)) for level in range(levels)),
+    ]
+    return _pdf_file(objects)
+
+
+def _pdf_file(objects, trailer=b""):
     file = io.BytesIO()
     file.write(b"%PDF-1.4\n")
     index = [b"xref\n0 %d\n0000000000 65535 f \n" % (len(objects) + 1)]

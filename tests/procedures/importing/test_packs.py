@@ -115,6 +115,7 @@ def test_a_year_that_a_pack_adds_is_left_for_an_admin_to_add(desk):
 
 DAMAGED = {
     "manual.toml cannot be used": FILES | {"manual.toml": "title = "},
+    "more than 200 dots": FILES | {"manual.toml": "a." * 100_000 + "a = 1"},
     "a newer Baybook": FILES | {"manual.toml": MANIFEST.replace("= 1", "= 2")},
     "lists no [[vehicles]]": FILES | {"manual.toml": MANIFEST.partition("[[")[0]},
     "year must be a number": FILES | {"manual.toml": MANIFEST.replace("2010", '"new"')},
