@@ -1,7 +1,6 @@
 """Uploads in an S3-compatible bucket. It fails as a disk does, with OSError, so no caller need know which it has."""
 
 import io
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -11,19 +10,11 @@ from boto3.exceptions import Boto3Error  # type: ignore[import-untyped]
 from botocore.config import Config  # type: ignore[import-untyped]
 from botocore.exceptions import BotoCoreError, ClientError  # type: ignore[import-untyped]
 from django.core.files import File
-from django.http import HttpRequest, HttpResponse
-from django.utils.deprecation import MiddlewareMixin
 from storages.backends.s3 import S3Storage  # type: ignore[import-untyped]
 
-from portal.views import problem
+from portal.bucket_failures import BucketFailed
 
 BYTES_A_REQUEST = 1_000_000
-
-logger = logging.getLogger(__name__)
-
-
-class BucketFailed(OSError):
-    pass
 
 
 class BucketStorage(S3Storage):  # type: ignore[misc]
@@ -140,14 +131,3 @@ class _Ranges(io.RawIOBase):
             data: bytes = self._stored.get(Range=f"bytes={self._position}-{end - 1}")["Body"].read()
         self._position += len(data)
         return data
-
-
-class BucketFailureMiddleware(MiddlewareMixin):
-    """Only what needs a file stops while the bucket is down, and it says why."""
-
-    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        if not isinstance(exception, BucketFailed):
-            return None
-        logger.error("Cannot use uploads: %s.", exception)
-        advice = "Their storage does not answer, so nothing was saved. Try again soon, and tell an admin if it lasts."
-        return problem(request, 503, "Photos and files are out of reach", advice)

@@ -4,7 +4,6 @@ import os
 from typing import Any
 
 from portal import environment
-from portal.settings import base
 
 MEDIA_ROOT = environment.data_folder() / "uploads"
 FILE_UPLOAD_PERMISSIONS = 0o600
@@ -26,4 +25,3 @@ STORAGES: dict[str, dict[str, Any]] = {
 }
 if _bucket := environment.bucket():
     STORAGES["default"] = {"BACKEND": "portal.bucket.BucketStorage", "OPTIONS": _bucket}
-    base.MIDDLEWARE.append("portal.bucket.BucketFailureMiddleware")

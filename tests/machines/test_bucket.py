@@ -115,8 +115,7 @@ def test_an_upload_while_the_store_is_down_says_so_and_can_be_sent_again(desk, u
     assert desk.load(HORN).status == "published"
 
 
-def test_a_page_that_needs_a_file_while_the_store_is_down_says_so(desk, use_bucket, settings, caplog):
-    settings.MIDDLEWARE = [*settings.MIDDLEWARE, "portal.bucket.BucketFailureMiddleware"]
+def test_a_page_that_needs_a_file_while_the_store_is_down_says_so(desk, use_bucket, caplog):
     job = desk.load(illustrated(), "horn.html")
     use_bucket(BAYBOOK_S3_ENDPOINT=f"http://127.0.0.1:{free_ports(1)[0]}")
     reply = desk.client.get(f"/manuals/{job.manual_id}/export/")
