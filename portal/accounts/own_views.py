@@ -1,16 +1,19 @@
-"""What each user sets for themselves: units and API tokens."""
+"""What each user sets for themselves: password, units and API tokens."""
 
 from django import forms
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
+from portal.accounts.forms import OwnPasswordForm
 from portal.accounts.log import log_action
 from portal.accounts.models import ApiToken, Units, User
 from portal.accounts.tokens import issue_token, revoke_tokens
 from procedures.access import signed_in
-from procedures.views.forms import posted, redirect_back
+from procedures.views.forms import form_page, posted, redirect_back
 
 
 class TokenForm(forms.Form):
@@ -45,3 +48,16 @@ def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
     if revoke_tokens(ApiToken.objects.filter(pk=token.pk)):
         log_action(request, "Revoked a token", token.user.name_and_username, f"Name: {token}")
     return redirect("tokens")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def password(request: HttpRequest) -> HttpResponse:
+    form = OwnPasswordForm(request)
+    if form.is_valid():
+        user = form.save(commit=False)
+        # The whole row would undo a deactivation or change of role made while the password was being hashed.
+        user.save(update_fields=["password"])
+        update_session_auth_hash(request, user)
+        messages.success(request, "Your password is changed.")
+        return redirect("home")
+    return form_page(request, form, "Change your password", back="home")
