@@ -2,7 +2,10 @@
 
 import re
 
+from django.db import transaction
+
 from procedures.core.document import slug
+from procedures.locks import lock_until_commit
 from procedures.models import VehicleModel
 from procedures.refusals import Refused
 
@@ -42,7 +45,12 @@ def find_vehicle(wanted: VehicleModel) -> VehicleModel | None:
     return next((vehicle for vehicle in same_year if vehicle.name_key == wanted.name_key), None)
 
 
+@transaction.atomic
 def find_or_add_vehicle(wanted: VehicleModel) -> VehicleModel:
+    if found := find_vehicle(wanted):
+        return found
+    # The other half of a double tap may be adding it now.
+    lock_until_commit("add a vehicle")
     if found := find_vehicle(wanted):
         return found
     wanted.slug = wanted.name_key

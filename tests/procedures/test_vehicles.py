@@ -3,6 +3,7 @@ import pytest
 from procedures.refusals import Refused
 from procedures.vehicles import read_vehicle_name
 from tests import build
+from tests.racing import at_once
 
 
 @pytest.mark.parametrize(
@@ -29,3 +30,7 @@ def test_a_name_that_is_not_one_vehicle_is_refused(typed):
 
 def test_case_and_punctuation_do_not_tell_vehicles_apart_but_the_year_does(db):
     assert build.vehicle("2004 Acme X-Run") == build.vehicle("ACME x run 2004") != build.vehicle("2005 Acme X-Run")
+
+
+def test_a_vehicle_that_several_people_add_at_once_is_added_once(transactional_db):
+    assert len(set(at_once([build.vehicle] * 4))) == 1
