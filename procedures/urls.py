@@ -1,6 +1,20 @@
 from django.urls import path
 
-from procedures.views import editor, files, history, imports, library, managing, procedure, queue, review, rules, sheets
+from procedures.views import (
+    editor,
+    exporting,
+    files,
+    history,
+    imports,
+    library,
+    managing,
+    procedure,
+    publishing,
+    queue,
+    review,
+    rules,
+    sheets,
+)
 
 urlpatterns = [
     path("library/", library.library, name="library"),
@@ -19,13 +33,13 @@ urlpatterns = [
     path("manuals/new/", managing.manual, name="new-manual"),
     path("manuals/<int:manual_id>/", library.manual_anywhere, name="manual-anywhere"),
     path("manuals/<int:manual_id>/edit/", managing.manual, name="edit-manual"),
-    path("manuals/<int:manual_id>/export/", managing.export, name="export-manual"),
+    path("manuals/<int:manual_id>/export/", exporting.export, name="export-manual"),
     path("manuals/<int:manual_id>/figures/", editor.upload_figure, name="upload-figure"),
     path("manuals/<int:manual_id>/procedures/new/", editor.new_procedure, name="new-procedure"),
     path("procedures/<int:procedure_id>/", procedure.procedure_anywhere, name="procedure-anywhere"),
     path("procedures/<int:procedure_id>/edit/", editor.edit, name="edit"),
     path("procedures/<int:procedure_id>/discard/", editor.discard, name="discard-draft"),
-    path("procedures/<int:procedure_id>/publish/", history.publish, name="publish"),
+    path("procedures/<int:procedure_id>/publish/", publishing.publish, name="publish"),
     path("procedures/<int:procedure_id>/history/", history.history, name="history"),
     path("procedures/<int:procedure_id>/withdraw/", history.withdraw, name="withdraw"),
     path("revisions/<int:revision_id>/", history.revision, name="revision"),

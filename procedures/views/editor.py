@@ -4,19 +4,15 @@ import uuid
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from procedures.access import editors_only, is_htmx, signed_in
 from procedures.core.checks import check_references
-from procedures.core.document import Document
 from procedures.core.exits import with_all_exits
-from procedures.core.facts import applies, facts_named
 from procedures.core.findings import by_urgency
 from procedures.core.flowchart import flowchart
-from procedures.core.moves import Answer, IllegalMove
-from procedures.core.walk import Walk
 from procedures.editing import discard_draft, examine_draft, save_draft, start_procedure, starting_text
 from procedures.figures import add_figure
 from procedures.forms.editing import DraftForm, NewProcedureForm
@@ -26,6 +22,7 @@ from procedures.presenting import Presenter
 from procedures.refusals import Refused
 from procedures.views.forms import form_page, posted
 from procedures.views.library import usual_vehicle
+from procedures.views.trial import trial_walk
 
 MOST_TITLES_OFFERED = 1_000
 
@@ -97,35 +94,11 @@ def _show(
         "is_behind": procedure.live and str(fields["based_on"]) != str(procedure.live.number),
         "pane": pane,
         "chart": flowchart(document) if pane == "chart" else None,
-        "trial": _trial(document, request.POST) if pane == "try" and document.steps else None,
+        "trial": trial_walk(document, request.POST) if pane == "try" and document.steps else None,
         "titles": Procedure.objects.for_vehicle(vehicle).values_list("title", flat=True)[:MOST_TITLES_OFFERED],
     }
     template = "procedures/editor/edit.html#results" if is_htmx(request) else "procedures/editor/edit.html"
     return render(request, template, context, status=409 if "trouble" in state else 200)
-
-
-def _trial(document: Document, sent: QueryDict) -> dict[str, Any]:
-    """A walk that records nothing: the form carries the answers so far and the kind of car."""
-    named = facts_named(document)
-    facts = {key: sent[f"fact-{key}"] == "with" for key in named if sent.get(f"fact-{key}")}
-    walk = Walk(document)
-    answers: list[str] = []
-    for typed in sent.get("walk", sent.get("walked", ""))[:2000].split():
-        try:
-            walked = walk.apply(Answer(int(typed)))
-        except (IllegalMove, ValueError):
-            break
-        if not applies(walk.placed.step.branches[int(typed)], facts):
-            break
-        walk, answers = walked, [*answers, typed]
-    return {
-        "walk": walk,
-        "last": walk.path[-1].branch if walk.path else None,
-        "walked": " ".join(answers),
-        "one_back": " ".join(answers[:-1]),
-        "offered": [pair for pair in enumerate(walk.placed.step.branches) if applies(pair[1], facts)],
-        "facts": [(key, wording, sent.get(f"fact-{key}", "")) for key, wording in named.items()],
-    }
 
 
 @require_POST

@@ -93,7 +93,8 @@ def publish(request: HttpRequest, import_id: int) -> HttpResponse:
 @editors_only
 def publish_all(request: HttpRequest, batch: uuid.UUID) -> HttpResponse:
     for job in Import.objects.filter(batch=batch, status=Import.Status.READY):
-        request_publication(job, signed_in(request))
+        with showing_refusal(request):
+            request_publication(job, signed_in(request))
     return redirect("imports")
 
 

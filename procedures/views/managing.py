@@ -1,24 +1,20 @@
-"""Adding and correcting vehicles, manuals and codes, and exporting a manual."""
+"""Adding and correcting vehicles, manuals and codes."""
 
-import tempfile
 from collections.abc import Callable
 from typing import TypeVar
 
 from django.contrib import messages
 from django.forms import ModelForm
-from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods
 
 from procedures.access import editors_only
 from procedures.catalogue import remove_manual, remove_vehicle
 from procedures.codes import codes_of
-from procedures.core.document import slug
-from procedures.exporting import export_manual
 from procedures.forms.catalogue import CodeNoteForm, ManualForm, VehicleForm
 from procedures.models import CodeNote, Manual, VehicleModel
-from procedures.refusals import Refused
 from procedures.vehicles import find_or_add_vehicle
 from procedures.views.forms import form_page, posted
 from procedures.views.refusing import showing_refusal
@@ -91,18 +87,3 @@ def code_note(request: HttpRequest, vehicle_slug: str) -> HttpResponse:
         return redirect("code", vehicle.slug, form.save().code)
     lead = 'To give a code a procedure, list it under "codes:" at the top of that procedure.'
     return form_page(request, form, heading, back=back, lead=lead, can_remove=bool(note.pk))
-
-
-@require_safe
-@editors_only
-def export(request: HttpRequest, manual_id: int) -> HttpResponseBase:
-    manual = get_object_or_404(Manual, pk=manual_id)
-    packed = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-    try:
-        export_manual(manual, packed)
-    except Refused as refusal:
-        packed.close()
-        messages.error(request, f"Not exported. {refusal}")
-        return redirect(manual)
-    packed.seek(0)
-    return FileResponse(packed, as_attachment=True, filename=f"{slug(f'{manual.vehicles.first()} {manual}')}.zip")

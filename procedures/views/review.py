@@ -15,6 +15,7 @@ from procedures.diffs import compare
 from procedures.importing.accepting import keep_edit, take_imported
 from procedures.models import Candidate, Import, SignOff
 from procedures.presenting import Presenter
+from procedures.retitling import broken_by
 from procedures.views.library import usual_vehicle
 from procedures.views.refusing import showing_refusal
 
@@ -46,6 +47,8 @@ def candidate(request: HttpRequest, candidate_id: int) -> HttpResponse:
     in_same_file = set(job.candidates.filter(title_key__in=wanted).values_list("title_key", flat=True))
     order = list(review_order(job).values_list("pk", flat=True))
     live = candidate.procedure.live if candidate.procedure else None
+    is_waiting = job.status == Import.Status.READY or candidate.outcome == Candidate.Outcome.CONFLICT
+    may_replace = is_waiting and request.user.has_perm(EDIT_LIBRARY)
     context = {
         "candidate": candidate,
         "job": job,
@@ -54,6 +57,7 @@ def candidate(request: HttpRequest, candidate_id: int) -> HttpResponse:
         "flagged_lines": {finding.line for finding in candidate.findings},
         "next_id": next(iter(order[order.index(candidate.pk) + 1 :]), None),
         "live": live,
+        "broken": broken_by(candidate.procedure, document) if candidate.procedure and may_replace else [],
         "diff": compare(live.source, candidate.markdown) if live and live.source != candidate.markdown else None,
     }
     return render(request, "procedures/candidate.html", context)

@@ -66,6 +66,26 @@ def test_a_title_is_used_once_in_a_manual(admin, job):
     assert window.publish().status_code == 400
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "broken"),
+    [
+        ("title: Fan: motor", "title: Blower", {"Fan: motor": "Fan", "Pump": "Fan > Removal", "Belt": "fan motor"}),
+        ("title: Fan: motor", "title: Fan: drive", {"Belt": "fan motor"}),
+        ("# Removal", "# Taking off", {"Pump": "Fan > Removal"}),
+        ("title: Fan: motor", "title: FAN: Motor", {}),
+    ],
+)
+def test_an_editor_is_told_which_references_a_new_title_breaks(admin, old, new, broken):
+    window = Window(admin, build.procedure("Fan: motor", "# Removal\n## Step 1. Unplug it\nSee [[Fan]]."))
+    build.procedure("Pump", "## Step 1.\nDo [[Fan > Removal]].")
+    build.procedure("Belt", "See [[fan motor]] and [[Pump]].")
+    build.procedure("Of another car", "See [[Fan]].", into=build.manual("2011 Zed Van"))
+    window.change(old, new)
+    review = window.review()
+    assert {str(one.procedure): str(*one.links) for one in review.context["broken"]} == broken
+    assert ("References that this breaks" in review.text) == bool(broken)
+
+
 def test_a_page_that_was_never_published_goes_with_its_last_draft(admin, colleague):
     start(admin)
     second = Window(colleague, Procedure.objects.get())
@@ -209,6 +229,8 @@ def test_a_figures_name_never_gets_another_picture(admin, job, uploads):
     assert [upload("fan.png", "red"), upload("fan.png", "red")] == ["fan.png"] * 2
     assert upload("fan.png", "blue").startswith("fan-")
     assert [upload("My fan (2).html", "red"), upload(".fan.png", "red")] == ["my-fan-2.png", "fan.png"]
+    (uploads / job.manual.figures.get(name="fan.png").file.name).unlink()
+    assert upload("fan.png", "green").startswith("fan-")
 
 
 @pytest.mark.parametrize("content", [None, b"<html>"])

@@ -49,6 +49,14 @@ def test_going_back_cannot_take_a_title_that_another_page_now_has(admin, job):
     assert ("Rename it first" in reply.text, live(job).number) == (True, 3)
 
 
+def test_going_back_to_another_title_names_the_pages_that_refer_to_the_present_one(admin, job):
+    window = Window(admin, job)
+    window.change("title: Shroud", "title: Cowl")
+    window.publish()
+    build.procedure("Fan", "See [[Cowl]].")
+    assert "<strong>Fan</strong><small>Refers to Cowl" in admin.get(revision_url(job, 1)).text
+
+
 def test_a_withdrawn_page_says_why_and_can_be_brought_back(admin, technician, job):
     withdraw(admin, job)
     gone = technician.get(job.get_absolute_url(), follow=True)
