@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from portal.bay.codes import CodeToFix
 from portal.bay.logs import Entry, RunLog
-from portal.bay.scans import CodeToFix
 from portal.shop.models import WorkOrder
 from procedures.core import moves, tally
 from procedures.core.frames import torque_passes

@@ -3,22 +3,57 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.shortcuts import get_object_or_404
+from django.db.models import QuerySet
+from django.http import Http404
 
+from portal.bay.codes import CodeToFix, codes_to_fix
 from portal.bay.drafting import draft_story
 from portal.bay.logs import RunLog, read_logs
 from portal.bay.models import Scan
-from portal.bay.scans import CodeToFix, codes_to_fix
+from portal.bay.suggestions import matching_procedures
 from portal.shop.estimates import with_limits
 from portal.shop.models import Authorisation, Change, Clocking, Line, Status, WorkOrder
 from portal.shop.models.orders import NEW_CUSTOMER
 from portal.shop.vins import decode
+from procedures.models import Procedure
+from procedures.prepared import Slot, prepared
+
+
+@prepared
+def _order(order_id: Slot) -> QuerySet[WorkOrder]:
+    people = ("customer", "technician", "opened_by", "closed_by")
+    return with_limits(WorkOrder.objects.select_related("car__vehicle", "shop", *people)).filter(pk=order_id)
+
+
+@prepared
+def _scans(order_id: Slot) -> QuerySet[Scan]:
+    return Scan.objects.filter(order=order_id).select_related("user").defer("text")
+
+
+@prepared
+def _lines(order_id: Slot) -> QuerySet[Line]:
+    return Line.objects.filter(order=order_id).select_related("job")
+
+
+@prepared
+def _authorisations(order_id: Slot) -> QuerySet[Authorisation]:
+    return Authorisation.objects.filter(order=order_id).select_related("recorded_by")
+
+
+@prepared
+def _clockings(order_id: Slot) -> QuerySet[Clocking]:
+    return Clocking.objects.filter(order=order_id).select_related("user")
+
+
+@prepared
+def _changes(order_id: Slot) -> QuerySet[Change]:
+    return Change.objects.filter(order=order_id).select_related("user")
 
 
 def load_order(order_id: int) -> WorkOrder:
-    people = ("customer", "technician", "opened_by", "closed_by")
-    orders = WorkOrder.objects.select_related("car__vehicle", "shop", *people)
-    return get_object_or_404(with_limits(orders), pk=order_id)
+    if order := _order.first(order_id):
+        return order
+    raise Http404
 
 
 @dataclass(frozen=True)
@@ -31,15 +66,21 @@ class Record:
 
     @cached_property
     def scans(self) -> list[Scan]:
-        return list(self.order.scans.select_related("user"))
+        return _scans(self.order.pk)
 
     @cached_property
     def codes(self) -> list[CodeToFix]:
         return codes_to_fix(self.order, self.scans)
 
     @cached_property
+    def fitting(self) -> list[Procedure]:
+        """The car's procedures that fit the concern, best first."""
+        vehicle = self.order.car.vehicle
+        return matching_procedures(vehicle, self.order.concern) if vehicle else []
+
+    @cached_property
     def lines(self) -> list[Line]:
-        return list(self.order.lines.select_related("job"))
+        return _lines(self.order.pk)
 
     @property
     def agreed_lines(self) -> list[Line]:
@@ -53,7 +94,7 @@ class Record:
     def unpriced(self) -> int:
         return 0 if self.order.is_imported else sum(line.price is None for line in self.agreed_lines)
 
-    @property
+    @cached_property
     def unbilled_repairs(self) -> list[str]:
         """Offered as labour lines, so that they need not be typed again."""
         billed = {line.description for line in self.lines}
@@ -62,11 +103,11 @@ class Record:
 
     @cached_property
     def authorisations(self) -> list[Authorisation]:
-        return list(self.order.authorisations.select_related("recorded_by"))
+        return _authorisations(self.order.pk)
 
     @cached_property
     def clockings(self) -> list[Clocking]:
-        return list(self.order.clockings.select_related("user"))
+        return _clockings(self.order.pk)
 
     @property
     def minutes(self) -> int:
@@ -78,7 +119,7 @@ class Record:
 
     @cached_property
     def changes(self) -> list[Change]:
-        return list(self.order.changes.select_related("user"))
+        return _changes(self.order.pk)
 
     @property
     def amendments(self) -> list[Change]:
@@ -94,7 +135,7 @@ class Record:
         handed_on = [change.at for change in self.changes if change.what == NEW_CUSTOMER]
         return [given for given in self.authorisations if all(given.at > at for at in handed_on)]
 
-    @property
+    @cached_property
     def vin_warning(self) -> str:
         return decode(self.order.car.vin).warning
 
@@ -105,9 +146,10 @@ class Record:
     @property
     def drafts_to_offer(self) -> dict[str, str]:
         """Never over words that someone has written."""
+        if not self.order.is_open:
+            return {}
         is_written_up = self.order.cause or self.order.correction
-        wanted = [name for name in self.draft if not getattr(self.order, name) or not is_written_up]
-        return {name: self.draft[name] for name in wanted} if self.order.is_open else {}
+        return {name: text for name, text in self.draft.items() if not (is_written_up and getattr(self.order, name))}
 
     @property
     def missing_from_write_up(self) -> list[str]:

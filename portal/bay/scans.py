@@ -1,7 +1,6 @@
-"""Scans on an order, and which of their codes to look at first."""
+"""Reading a scan tool's report or text, and putting it on an order."""
 
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 from uuid import UUID, uuid5
 
@@ -12,15 +11,11 @@ from portal.accounts.models import User
 from portal.bay.models import Scan
 from portal.shop.changes import lock_open_order
 from portal.shop.models import WorkOrder
-from procedures.codes import Code, codes_among
-from procedures.core.code_order import fix_first, order_codes
-from procedures.core.rules import tables_in
 from procedures.core.scans import BadScan, read_codes, read_freeze_frame, read_typed_codes
 from procedures.importers.pages import Refusal, Source
 from procedures.importers.readers import read_sources
 from procedures.importers.readers.files import is_pdf
 from procedures.importers.results import Hooks
-from procedures.models import Procedure
 from procedures.refusals import Refused
 
 LARGEST_REPORT_BYTES = 5_000_000
@@ -108,48 +103,3 @@ def receive_scan(
 def confirm_scan(scan: Scan, codes: list[str], phase: str, user: User) -> None:
     lock_open_order(scan.order)
     Scan.objects.filter(pk=scan.pk).update(codes=list(dict.fromkeys(codes)), phase=phase, confirmed_by=user)
-
-
-@dataclass(frozen=True)
-class CodeToFix:
-    """`is_gone` is None until there is a scan from after the repair."""
-
-    code: str
-    known: Code | None
-    waits_for: list[str]
-    is_gone: bool | None
-    is_new: bool
-    frame: str
-
-    @property
-    def with_rules(self) -> list[Procedure]:
-        procedures = self.known.procedures if self.known else []
-        return [procedure for procedure in procedures if procedure.live and tables_in(procedure.live.document)]
-
-
-def codes_to_fix(order: WorkOrder, scans: list[Scan]) -> list[CodeToFix]:
-    confirmed = [scan for scan in scans if scan.confirmed_by_id]
-    frames = {code: scan.frame_text for scan in confirmed for code in scan.codes}
-    frames |= {code: scan.frame_text for scan in confirmed if scan.freeze_frame for code in scan.codes}
-    before = {code for scan in confirmed if scan.phase == Scan.Phase.BEFORE for code in scan.codes}
-    vehicle = order.car.vehicle
-    known = {found.code: found for found in codes_among([vehicle], list(frames))} if vehicle and frames else {}
-    first = {
-        code: {
-            earlier
-            for procedure in found.procedures
-            if procedure.live
-            for earlier in fix_first(procedure.live.document)
-        }
-        for code, found in known.items()
-    }
-    return [
-        CodeToFix(code, known.get(code), waits_for, _is_gone(code, confirmed), code not in before, frames[code])
-        for code, waits_for in order_codes(list(frames), first)
-    ]
-
-
-def _is_gone(code: str, scans: list[Scan]) -> bool | None:
-    """A clean scan says nothing of a code that was found after it."""
-    latest = next(scan for scan in reversed(scans) if scan.phase == Scan.Phase.AFTER or code in scan.codes)
-    return code not in latest.codes if latest.phase == Scan.Phase.AFTER else None

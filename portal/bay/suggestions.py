@@ -1,7 +1,10 @@
 """Which of a car's procedures fit a symptom."""
 
+from django.db.models import F, QuerySet
+
 from procedures.core.codes import find_codes
 from procedures.models import Procedure, VehicleModel
+from procedures.prepared import AnyOf, Slot, prepared
 from procedures.search.candidates import pages_headed_by
 from procedures.search.query import MOST_WORDS, Wanted, interpret
 from procedures.search.scope import scope_of
@@ -26,8 +29,7 @@ def matching_procedures(vehicle: VehicleModel, symptom: str) -> list[Procedure]:
         return []
     pages = pages_headed_by(telling, scope_of([vehicle]), MOST_PAGES_A_WORD)
     terms_of = {page.procedure_id: page.heading_terms for page in pages}
-    with_steps = Procedure.objects.filter(pk__in=terms_of).exclude(kind=Procedure.Kind.PAGE)
-    headings = {procedure: terms_of[procedure.pk] for procedure in with_steps}
+    headings = {procedure: terms_of[procedure.pk] for procedure in _with_steps(list(terms_of))}
     worths = [_worth(one, sum(bool(one.weight_in(found)) for found in headings.values())) for one in wanted]
     scores = {
         procedure: _score(found, wanted, worths) * (_DIAGNOSIS if procedure.kind == Procedure.Kind.DIAGNOSIS else 1)
@@ -35,6 +37,12 @@ def matching_procedures(vehicle: VehicleModel, symptom: str) -> list[Procedure]:
     }
     best = max(scores.values(), default=0)
     return [found for found in sorted(scores, key=lambda one: -scores[one]) if scores[found] > _WORTH_OFFERING * best]
+
+
+@prepared
+def _with_steps(procedure_ids: Slot) -> QuerySet[Procedure]:
+    procedures = Procedure.objects.filter(AnyOf(F("pk"), procedure_ids))
+    return procedures.exclude(kind=Procedure.Kind.PAGE).select_related("manual")
 
 
 def _is_only(wanted: Wanted, stems: set[str]) -> bool:

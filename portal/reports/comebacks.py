@@ -1,14 +1,12 @@
 """Comebacks as they stand now, and a manager's verdict on one."""
 
-from collections.abc import Iterable
-
 from django.db import transaction
 from django.db.models import QuerySet
 
 from portal.accounts.models import User
 from portal.reports.deriving import recount
-from portal.reports.models import Comeback, Digest, Mark, Verdict
-from portal.reports.pairing import find_comebacks, is_soon, pair_of, visits_of
+from portal.reports.models import Comeback, Mark, Verdict
+from portal.reports.pairing import Visits, is_soon, open_orders_that_may_be_soon, pair_of
 from portal.shop.models import Status, WorkOrder
 from procedures.locks import lock_until_commit
 from procedures.refusals import Refused
@@ -49,34 +47,27 @@ def verdicts_on(earlier: WorkOrder, later: WorkOrder) -> QuerySet[Verdict]:
     return Verdict.objects.filter(earlier=earlier, later=later).select_related("user")
 
 
-def comebacks_of(car_ids: Iterable[int]) -> list[Comeback]:
-    """Worked out afresh, so that those of open orders are among them."""
-    visits = list(visits_of(car_ids))
-    return find_comebacks(visits, Digest.objects.filter(order__in=visits).in_bulk())
-
-
 def suggested_in_the_shop() -> list[Comeback]:
     """Those whose later visit is still open, newest first. The rest are stored."""
-    pairs = comebacks_of(set(WorkOrder.objects.filter(closed_at=None).values_list("car", flat=True)))
+    pairs = Visits.of_cars({order.car_id for order in open_orders_that_may_be_soon()}).comebacks
     return sorted((pair for pair in pairs if pair.is_provisional), key=lambda pair: -pair.later_id)
 
 
 def compare(earlier: WorkOrder, later: WorkOrder) -> Comeback:
     """Any two visits that pass `check_pair`. The state is empty if nothing links them."""
-    for pair in comebacks_of([earlier.car_id]):
+    visits = Visits.of_cars([earlier.car_id])
+    for pair in visits.comebacks:
         if (pair.earlier, pair.later) == (earlier, later):
             return pair
-    visits = list(visits_of([earlier.car_id]))
-    pair = pair_of(visits, visits.index(earlier), visits.index(later))
+    pair = pair_of(visits.orders, visits.orders.index(earlier), visits.orders.index(later))
     pair.state = ""
     return pair
 
 
-def last_repair_before(order: WorkOrder) -> Comeback | None:
+def last_repair_before(order: WorkOrder, visits: Visits) -> Comeback | None:
     """If the car is back soon after it. On arrival there is often no scan or run yet to suggest anything from."""
-    visits = list(visits_of([order.car_id]))
-    repairs = set(Digest.objects.filter(order__in=visits, marks__contains=[Mark.REPAIR]).values_list("pk", flat=True))
-    here = visits.index(order) if order in visits else 0
-    last = next((place for place in reversed(range(here)) if visits[place].pk in repairs), None)
-    pair = None if last is None else pair_of(visits, last, here)
+    repairs = {order_id for order_id, digest in visits.digests.items() if Mark.REPAIR in digest.marks}
+    here = visits.orders.index(order) if order in visits.orders else 0
+    last = next((place for place in reversed(range(here)) if visits.orders[place].pk in repairs), None)
+    pair = None if last is None else pair_of(visits.orders, last, here)
     return pair if pair and is_soon(pair) else None

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 
 from django.db import connection, transaction
-from django.db.models import F, Q
+from django.db.models import Q
 
 from portal.reports.digests import digest_orders
 from portal.reports.models import Comeback, Digest, Fix, Mark, Tally
-from portal.reports.pairing import find_comebacks, visits_of
+from portal.reports.pairing import Visits
 from portal.reports.tallies import count_in, count_out
 from portal.shop.models import Recount, Status, WorkOrder
 from procedures.locks import lock_until_commit, try_lock
@@ -32,10 +32,6 @@ def catch_up(batches: int | None = None, size: int = BATCH) -> bool:
 
 def catch_up_for_page() -> bool:
     """Enough to show what was just closed, without making the reader wait for a whole import."""
-    # Moving an order that is still open asks for no recount, though it may have a verdict.
-    moved = Comeback.objects.filter(later__closed_at=None).exclude(later__car=F("earlier__car"))
-    if order_ids := list(moved.values_list("later", flat=True)):
-        recount(order_ids)
     return catch_up(1, BATCH_FOR_A_PAGE)
 
 
@@ -69,11 +65,10 @@ def recount(order_ids: Collection[int]) -> None:
     lock_until_commit(_LOCK)
     links = Comeback.objects.filter(Q(earlier__in=order_ids) | Q(later__in=order_ids))
     touched = {*order_ids, *(order_id for pair in links.values_list("earlier", "later") for order_id in pair)}
-    visits = list(visits_of(set(WorkOrder.objects.filter(pk__in=touched).values_list("car", flat=True))))
-    fresh, fixes = digest_orders([visit for visit in visits if visit.pk in order_ids and not visit.is_open])
-    digests = Digest.objects.filter(order__in=visits).exclude(order__in=order_ids).in_bulk()
-    digests |= {digest.order_id: digest for digest in fresh}
-    comebacks = find_comebacks(visits, digests)
+    visits = Visits.of_cars(set(WorkOrder.objects.filter(pk__in=touched).values_list("car", flat=True)))
+    fresh, fixes = digest_orders([order for order in visits.orders if order.pk in order_ids and not order.is_open])
+    digests = {**visits.digests, **{digest.order_id: digest for digest in fresh}}
+    comebacks = Visits(visits.orders, digests).comebacks
     changed = {*order_ids, *_mark_returns(digests.values(), comebacks)}
 
     count_out(changed)
@@ -82,7 +77,7 @@ def recount(order_ids: Collection[int]) -> None:
     count_in(changed)
     Fix.objects.filter(order__in=order_ids).delete()
     Fix.objects.bulk_create(fixes)
-    settled = touched | {visit.pk for visit in visits}
+    settled = touched | {order.pk for order in visits.orders}
     Comeback.objects.filter(Q(earlier__in=settled) | Q(later__in=settled)).delete()
     Comeback.objects.bulk_create(pair for pair in comebacks if not pair.is_provisional)
 

@@ -11,15 +11,14 @@ from portal.reports.models import CODE, Comeback, Fix
 from portal.reports.subjects import (
     CONCERN,
     PROCEDURE,
+    Subjects,
     code_subject,
     kind_of,
     procedure_subject,
-    read_subjects,
 )
-from portal.shop.models import WorkOrder
 from procedures.core.codes import find_codes
 from procedures.core.document import slug
-from procedures.models import VehicleModel
+from procedures.models import Procedure, VehicleModel
 
 MOST_TREES = 3
 MOST_WORDS = 12
@@ -74,19 +73,18 @@ def fixes_for_words(vehicle: VehicleModel, text: str) -> list[FixList]:
     # A maker's own code, such as 03, is known only by having been on a scan.
     named = Q(subject__in=[code_subject(code) for code in {*find_codes(text), *text.upper().replace(",", " ").split()}])
     words = [Q(subject_name__icontains=word) | Q(repair__icontains=word) for word in slug(text).split("-")[:MOST_WORDS]]
-    return fix_lists(vehicle, named | Q(subject__in=_trees_for(vehicle, text)) | (Q(*words) if slug(text) else Q()))
+    by_tree = Q(subject__in=_best_of(matching_procedures(vehicle, text)))
+    return fix_lists(vehicle, named | by_tree | (Q(*words) if slug(text) else Q()))
 
 
-def fixes_for_order(order: WorkOrder) -> list[FixList]:
-    vehicle = order.car.vehicle
-    if vehicle is None or not Fix.objects.filter(vehicle=vehicle).exists():
-        return []
-    subjects = [one for one in read_subjects([order])[order.pk] if kind_of(one) in (CODE, PROCEDURE, CONCERN)]
-    return _without_repeats(fix_lists(vehicle, Q(subject__in=[*subjects, *_trees_for(vehicle, order.concern)])))
+def fixes_for_order(vehicle: VehicleModel, subjects: Subjects, fitting: list[Procedure]) -> list[FixList]:
+    """By what the order is about, and by the procedures that fit its concern."""
+    answerable = [one for one in subjects if kind_of(one) in (CODE, PROCEDURE, CONCERN)]
+    return _without_repeats(fix_lists(vehicle, Q(subject__in=[*answerable, *_best_of(fitting)])))
 
 
-def _trees_for(vehicle: VehicleModel, symptom: str) -> list[str]:
-    return [procedure_subject(procedure.pk) for procedure in matching_procedures(vehicle, symptom)[:MOST_TREES]]
+def _best_of(fitting: list[Procedure]) -> list[str]:
+    return [procedure_subject(procedure.pk) for procedure in fitting[:MOST_TREES]]
 
 
 def _without_repeats(lists: list[FixList]) -> list[FixList]:

@@ -1,6 +1,8 @@
 """The orders that fit a filled-in `OrderFilterForm`."""
 
-from collections.abc import Iterable
+from functools import reduce
+from itertools import starmap
+from operator import or_
 from typing import Any
 
 from django.db import connection
@@ -20,6 +22,8 @@ MOST_IDS_SPELLED_OUT = 2_000
 # Each has a trigram index on exactly this expression.
 _ORDER_SAYS = "(concern || ' ' || cause || ' ' || correction) ILIKE %s"
 _LINE_SAYS = "(description || ' ' || part_number) ILIKE %s"
+# Beyond an order's own text: the ids that hold a word, by the order's column that they would be in.
+_Places = dict[str, QuerySet[Any, Any]]
 
 
 def filter_orders(wanted: dict[str, Any]) -> QuerySet[WorkOrder]:
@@ -65,23 +69,36 @@ def _with_words(text: str) -> Q:
     numbered = Q(old_number=text) | (Q(pk=number) | Q(old_number=str(number)) if number else Q())
     if WorkOrder.objects.filter(numbered).exists():
         return numbered
-    return Q(*map(_with_word, text.split()[:MOST_WORDS]))
+    words = text.split()[:MOST_WORDS]
+    elsewhere = _spelled_out([_places_of(word) for word in words])
+    return Q(*(Q(_says(_ORDER_SAYS, word)) | found for word, found in zip(words, elsewhere, strict=True)))
 
 
-def _with_word(word: str) -> Q:
-    pattern = [f"%{connection.ops.prep_for_like_query(word)}%"]
-    lines = Line.objects.filter(RawSQL(_LINE_SAYS, pattern, BooleanField()))
-    written = Q(RawSQL(_ORDER_SAYS, pattern, BooleanField())) | Q(pk__in=_ids(lines, "order"))
-    if not any(map(str.isalnum, word)):
-        return written
-    return written | Q(car__in=_ids(find_cars(word), "pk")) | Q(customer__in=_ids(find_customers(word), "pk"))
+def _says(sql: str, word: str) -> RawSQL:
+    return RawSQL(sql, [f"%{connection.ops.prep_for_like_query(word)}%"], BooleanField())
 
 
-def _ids(rows: QuerySet[Any], column: str) -> Iterable[int]:
-    """Spelled out while they are few, because Postgres cannot use an index for an OR with a subquery."""
-    ids = rows.order_by().values_list(column, flat=True)
-    first = list(ids[:MOST_IDS_SPELLED_OUT])
-    return first if len(first) < MOST_IDS_SPELLED_OUT else ids
+def _places_of(word: str) -> _Places:
+    places: _Places = {"pk": Line.objects.filter(_says(_LINE_SAYS, word)).order_by().values("order")}
+    if any(map(str.isalnum, word)):
+        places["car"] = find_cars(word).order_by().values("pk")
+        places["customer"] = find_customers(word).order_by().values("pk")
+    return places
+
+
+def _spelled_out(words: list[_Places]) -> list[Q]:
+    """Postgres cannot use an index for an OR with a subquery, so ids are fetched first, where they are few."""
+    parts = [ids[:MOST_IDS_SPELLED_OUT].query.sql_with_params() for places in words for ids in places.values()]
+    with connection.cursor() as cursor:
+        arrays = ", ".join(f"ARRAY({sql})" for sql, _ in parts)
+        cursor.execute(f"SELECT {arrays}", [value for _, values in parts for value in values])
+        fetched = iter(cursor.fetchone())
+
+    def among(column: str, ids: QuerySet[Any, Any]) -> Q:
+        first = next(fetched)
+        return Q(**{f"{column}__in": first if len(first) < MOST_IDS_SPELLED_OUT else ids})
+
+    return [reduce(or_, starmap(among, places.items())) for places in words]
 
 
 def _with_code(code: str) -> Q:

@@ -1,30 +1,67 @@
 """Which of a car's visits are comebacks of which."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
-from django.db.models import QuerySet
+from django.db.models import BigIntegerField, DateField, Exists, ExpressionWrapper, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Cast, Coalesce
 
 from portal.reports.models import CODE, Comeback, Digest, Verdict
 from portal.reports.subjects import CONCERN, PROCEDURE, SYSTEM, Subjects, kind_of, read_subjects
 from portal.shop.models import Status, WorkOrder
 from portal.shop.odometers import distance_over, in_unit
+from procedures.prepared import AnyOf, Slot, prepared
 
 _STRONGEST_FIRST = (CODE, SYSTEM, PROCEDURE, CONCERN)
 
 
-def visits_of(car_ids: Iterable[int]) -> QuerySet[WorkOrder]:
-    """By car, and then oldest first."""
-    orders = WorkOrder.objects.filter(car__in=car_ids).exclude(status=Status.VOID)
-    return orders.select_related("shop", "car").order_by("car", "opened_on", "pk")
+@dataclass(frozen=True)
+class Visits:
+    """All the orders of some cars but the void ones: by car, and then oldest first. Closed ones have `digests`."""
+
+    orders: Sequence[WorkOrder]
+    digests: Mapping[int, Digest]
+
+    @classmethod
+    def of_cars(cls, car_ids: Iterable[int]) -> "Visits":
+        return cls.among(_orders_of_cars(list(car_ids)))
+
+    @classmethod
+    def among(cls, orders: Iterable[WorkOrder]) -> "Visits":
+        """For orders that are loaded already, in turn, with their cars, shops and digests."""
+        standing = [order for order in orders if order.status != Status.VOID]
+        return cls(standing, {order.pk: order.digest for order in standing if hasattr(order, "digest")})
+
+    @cached_property
+    def subjects(self) -> dict[int, Subjects]:
+        """By order. A closed one that is still to be counted is left out."""
+        of_closed = {order_id: digest.subjects for order_id, digest in self.digests.items()}
+        return of_closed | read_subjects([order for order in self.orders if order.is_open])
+
+    @cached_property
+    def comebacks(self) -> list[Comeback]:
+        """Unsaved, and worked out afresh, so that those of open orders are among them."""
+        by_car = [list(of_car) for _, of_car in groupby(self.orders, lambda order: order.car_id)]
+        returning = [of_car for of_car in by_car if len(of_car) > 1]
+        verdicts = _verdicts([order.pk for of_car in returning for order in of_car]) if returning else []
+        return [
+            pair
+            for of_car in returning
+            for pair in _with_verdicts(of_car, _suggest(of_car, self.digests, self.subjects), verdicts)
+        ]
 
 
-def find_comebacks(visits: Sequence[WorkOrder], digests: Mapping[int, Digest]) -> list[Comeback]:
-    """Unsaved. `visits` come from `visits_of`, and `digests` are those of the closed ones."""
-    of_open = read_subjects([visit for visit in visits if visit.is_open])
-    verdicts = list(Verdict.objects.filter(later__in=visits))
-    by_car = (list(of_car) for _, of_car in groupby(visits, lambda visit: visit.car_id))
-    return [pair for one in by_car for pair in _with_verdicts(one, _suggest(one, digests, of_open), verdicts)]
+@prepared
+def _orders_of_cars(car_ids: Slot) -> QuerySet[WorkOrder]:
+    orders = WorkOrder.objects.filter(AnyOf(F("car"), car_ids))
+    return orders.select_related("shop", "car", "digest").order_by("car", "opened_on", "pk")
+
+
+@prepared
+def _verdicts(later_ids: Slot) -> QuerySet[Verdict]:
+    return Verdict.objects.filter(AnyOf(F("later"), later_ids))
 
 
 def pair_of(visits: Sequence[WorkOrder], earlier: int, later: int) -> Comeback:
@@ -42,14 +79,27 @@ def is_soon(pair: Comeback) -> bool:
     return in_unit(pair.distance, pair.later.distance_unit, shop.distance_unit) <= shop.comeback_distance
 
 
+@prepared
+def open_orders_that_may_be_soon() -> QuerySet[WorkOrder]:
+    """A looser `is_soon`, which spares reading the visits of every car that is in the shop."""
+    # Twice the limit is enough in either unit.
+    limit = 2 * Cast("shop__comeback_distance", BigIntegerField())
+    earlier = WorkOrder.objects.filter(car=OuterRef("car"), status=Status.CLOSED).alias(
+        last_day=ExpressionWrapper(F("closed_on") + F("shop__comeback_days"), DateField()),
+        farthest=ExpressionWrapper(Coalesce("odometer_out", "odometer") + limit, BigIntegerField()),
+    )
+    is_near = Q(farthest__gte=OuterRef("odometer")) | ~Q(distance_unit=OuterRef("distance_unit"))
+    soon = earlier.filter(Q(last_day__gte=OuterRef("opened_on")) | is_near)
+    return WorkOrder.objects.filter(Exists(soon), closed_at=None).only("car").order_by()
+
+
 def _suggest(
-    visits: Sequence[WorkOrder], digests: Mapping[int, Digest], of_open: Mapping[int, Subjects]
+    visits: Sequence[WorkOrder], digests: Mapping[int, Digest], subjects_of: Mapping[int, Subjects]
 ) -> Iterator[Comeback]:
     """For each subject, a visit is compared only with the last one that worked on it."""
     last_worked_on: dict[str, int] = {}
     for place, visit in enumerate(visits):
-        digest = digests.get(visit.pk)
-        subjects = digest.subjects if digest else of_open.get(visit.pk, {})
+        digest, subjects = digests.get(visit.pk), subjects_of.get(visit.pk, {})
         shared: dict[int, Subjects] = {}
         for subject in sorted(subjects.keys() & last_worked_on.keys()) if not visit.is_imported else []:
             shared.setdefault(last_worked_on[subject], {})[subject] = subjects[subject]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from portal.bay.models import Run, RunEvent, Scan
 from portal.reports.models import CODE
@@ -11,6 +11,7 @@ from portal.shop.models import WorkOrder
 from procedures.core.codes import find_codes
 from procedures.core.document import slug
 from procedures.models import CodeUse, Procedure
+from procedures.prepared import AnyOf, Slot, prepared
 from procedures.search.terms import terms
 
 # Each one's wording, by a key such as "code:P0480" or "procedure:12".
@@ -49,12 +50,14 @@ def codes_among(subjects: Subjects) -> list[str]:
 
 def read_subjects(orders: Sequence[WorkOrder]) -> dict[int, Subjects]:
     """By order. Their cars must be loaded. No run is replayed, so open orders can be asked about at any time."""
+    if not orders:
+        return {}
     codes = _codes(orders)
     subjects: dict[int, Subjects] = {
         order.pk: {code_subject(code): code for code in codes[order.pk]} for order in orders
     }
-    for order_id, procedure_id, title, system in _procedures_followed(orders):
-        subjects[order_id] |= {procedure_subject(procedure_id): title} | _system(system)
+    for order_id, procedure in _procedures_followed(orders):
+        subjects[order_id] |= {procedure_subject(procedure.pk): procedure.title} | _system(procedure.system)
     systems = _systems_of_codes(orders, {code for found in codes.values() for code in found})
     for order in orders:
         for code in codes[order.pk]:
@@ -69,30 +72,49 @@ def _codes(orders: Sequence[WorkOrder]) -> dict[int, list[str]]:
     written = {one.pk: one.concern for one in orders}
     written |= {one.pk: f"{one.concern}\n{one.cause}\n{one.correction}" for one in orders if one.is_imported}
     codes = {order_id: find_codes(text)[:MOST_CODES_IN_TEXT] for order_id, text in written.items()}
-    for order_id, scanned in (
-        Scan.objects.filter(order__in=orders).exclude(confirmed_by=None).values_list("order", "codes")
-    ):
-        codes[order_id] += scanned
+    for scan in _confirmed_scans(list(codes)):
+        codes[scan.order_id] += scan.codes
     return codes
 
 
-def _procedures_followed(orders: Sequence[WorkOrder]) -> list[tuple[int, int, str, str]]:
+@prepared
+def _confirmed_scans(order_ids: Slot) -> QuerySet[Scan]:
+    return Scan.objects.filter(AnyOf(F("order"), order_ids)).exclude(confirmed_by=None).only("order", "codes")
+
+
+def _procedures_followed(orders: Sequence[WorkOrder]) -> list[tuple[int, Procedure]]:
     """Not the jobs that a run went into: half of all repairs call for the battery to be disconnected."""
-    fields = ("pk", "title", "system")
-    started = Run.objects.filter(order__in=orders)
-    entered = RunEvent.objects.filter(run__order__in=orders, entered__procedure__kind=Procedure.Kind.DIAGNOSIS)
+    runs = _runs([order.pk for order in orders])
+    order_of = {run.pk: run.order_id for run in runs if run.order_id}
+    entering = _moves_into_trees(list(order_of)) if runs else []
     return [
-        *started.values_list("order", *(f"revision__procedure__{name}" for name in fields)),
-        *entered.values_list("run__order", *(f"entered__procedure__{name}" for name in fields)),
+        *((order_of[run.pk], run.revision.procedure) for run in runs),
+        *((order_of[event.run_id], event.entered.procedure) for event in entering if event.entered),
     ]
 
 
+@prepared
+def _runs(order_ids: Slot) -> QuerySet[Run]:
+    runs = Run.objects.filter(AnyOf(F("order"), order_ids)).select_related("revision__procedure")
+    return runs.only("order", "revision__procedure__title", "revision__procedure__system")
+
+
+@prepared
+def _moves_into_trees(run_ids: Slot) -> QuerySet[RunEvent]:
+    events = RunEvent.objects.filter(AnyOf(F("run"), run_ids), entered__procedure__kind=Procedure.Kind.DIAGNOSIS)
+    return events.select_related("entered__procedure").only(
+        "run", "entered__procedure__title", "entered__procedure__system"
+    )
+
+
 def _systems_of_codes(orders: Sequence[WorkOrder], codes: set[str]) -> dict[tuple[int | None, str], Subjects]:
+    systems: dict[tuple[int | None, str], Subjects] = defaultdict(dict)
+    if not codes:
+        return systems
     uses = CodeUse.objects.filter(code__in=codes, procedure__kind=Procedure.Kind.DIAGNOSIS)
     placed = uses.annotate(vehicle=F("procedure__manual__vehicles")).filter(
         vehicle__in={order.car.vehicle_id for order in orders}
     )
-    systems: dict[tuple[int | None, str], Subjects] = defaultdict(dict)
     for vehicle_id, code, system in placed.values_list("vehicle", "code", "procedure__system"):
         systems[vehicle_id, code] |= _system(system)
     return systems

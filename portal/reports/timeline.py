@@ -5,15 +5,17 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from portal.bay.logs import RunLog, read_logs
 from portal.bay.models import Run
-from portal.reports.comebacks import comebacks_of
 from portal.reports.models import Comeback
+from portal.reports.pairing import Visits
 from portal.reports.subjects import codes_among, read_subjects
 from portal.shop.models import Car, Change, Customer, Line, Status, WorkOrder
 from portal.shop.odometers import distance_since
+from procedures.prepared import AnyOf, Slot, prepared
 
 _MONEY = re.compile(r"[$€£¥] ?\d|\d ?[$€£¥]|\b\d+[.,]\d\d\b(?![.,]\d)|\b(?:paid|pays?|charged)\b", re.I)
 _PHONE_DIGITS = 7
@@ -64,10 +66,11 @@ class Event:
     change: Change | None = None
 
 
-def events_of(car: Car) -> list[Event]:
+def events_of(car: Car) -> tuple[list[Event], Visits]:
     """The stays have only their orders and distances, until `fill_in`."""
     events, last_read = [], None
-    for order in car.orders.select_related("shop", "customer", "technician").order_by("opened_on", "pk"):
+    orders = car.orders.select_related("shop", "customer", "technician", "digest").order_by("opened_on", "pk")
+    for order in orders:
         stay = Stay(order, order.customer_id != car.owner_id)
         if order.odometer is not None and order.status != Status.VOID:
             stay.distance = distance_since(last_read, order) if last_read else None
@@ -75,22 +78,32 @@ def events_of(car: Car) -> list[Event]:
         events.append(Event(order.opened_on, order.opened_at, stay=stay))
     for change in car.changes.select_related("user"):
         events.append(Event(timezone.localdate(change.at), change.at, change=change))
-    return sorted(events, key=lambda event: (event.day, event.at))[::-1]
+    return sorted(events, key=lambda event: (event.day, event.at))[::-1], Visits.among(orders)
 
 
-def fill_in(car: Car, stays: list[Stay]) -> None:
-    by_id = {stay.order.pk: stay for stay in stays}
-    for order_id, subjects in read_subjects([stay.order for stay in stays]).items():
-        by_id[order_id].codes = codes_among(subjects)
+def fill_in(stays: list[Stay], visits: Visits) -> None:
+    by_id = {stay.order.pk: stay for stay in stays if stay.order.status != Status.VOID}
+    uncounted = [stay.order for order_id, stay in by_id.items() if order_id not in visits.subjects]
+    subjects = visits.subjects | read_subjects(uncounted)
     logs: dict[int | None, list[RunLog]] = defaultdict(list)
     for log in read_logs(Run.objects.filter(order__in=by_id)):
         logs[log.run.order_id].append(log)
-    for line in Line.objects.filter(order__in=by_id):
+    for line in _lines(list(by_id)):
         by_id[line.order_id].lines.append(line)
     amendments: dict[int | None, list[Change]] = defaultdict(list)
-    for change in Change.objects.filter(order__in=by_id, is_amendment=True).select_related("user"):
+    for change in _amendments(list(by_id)):
         amendments[change.order_id].append(change)
-    standing = [pair for pair in comebacks_of([car.pk]) if pair.state != Comeback.State.DISMISSED]
+    standing = [pair for pair in visits.comebacks if pair.state != Comeback.State.DISMISSED]
     for order_id, stay in by_id.items():
-        stay.logs, stay.amendments = logs[order_id], amendments[order_id]
+        stay.codes, stay.logs, stay.amendments = codes_among(subjects[order_id]), logs[order_id], amendments[order_id]
         stay.comebacks = [pair for pair in standing if order_id in (pair.earlier_id, pair.later_id)]
+
+
+@prepared
+def _lines(order_ids: Slot) -> QuerySet[Line]:
+    return Line.objects.filter(AnyOf(F("order"), order_ids))
+
+
+@prepared
+def _amendments(order_ids: Slot) -> QuerySet[Change]:
+    return Change.objects.filter(AnyOf(F("order"), order_ids), is_amendment=True).select_related("user")

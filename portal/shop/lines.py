@@ -3,13 +3,14 @@
 from uuid import uuid5
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from portal.accounts.models import User
 from portal.shop.changes import Difference, Edit, apply_edit, lock_for_change, lock_open_order, log_changes
 from portal.shop.models import Car, FollowUp, Line, Status, WorkOrder
 from portal.shop.money import add_up, plain_number
 from procedures.models import Procedure
+from procedures.prepared import Slot, prepared
 from procedures.refusals import Refused
 
 MOST_LINES = 500
@@ -73,17 +74,23 @@ def save_totals(order: WorkOrder) -> None:
     order.save(update_fields=["subtotal", "tax"])
 
 
-def declined_before(car: Car) -> QuerySet[Line]:
-    """From the car's closed orders, until a later order takes it up or finds it no longer needed."""
-    lines = Line.objects.filter(order__car=car, order__status=Status.CLOSED, is_declined=True)
-    return lines.filter(Q(follow_up=None) | Q(follow_up__order__status=Status.VOID)).select_related("order__shop")
+def declined_before(car: Car) -> list[Line]:
+    """From the car's closed orders, until a later order of its own takes it up or finds it no longer needed."""
+    return _declined(car.pk)
+
+
+@prepared
+def _declined(car_id: Slot) -> QuerySet[Line]:
+    followed = FollowUp.objects.filter(line=OuterRef("pk"), order__car=OuterRef("order__car"))
+    lines = Line.objects.filter(order__car=car_id, order__status=Status.CLOSED, is_declined=True)
+    return lines.filter(~Exists(followed.exclude(order__status=Status.VOID))).select_related("order__shop")
 
 
 @transaction.atomic
 def follow_up(order: WorkOrder, line_id: int, user: User, *, is_wanted: bool) -> Line | None:
     """Returns the new line if its words were written for another customer, and so need reading."""
     order = lock_open_order(order)
-    declined = declined_before(order.car).filter(pk=line_id).first()
+    declined = next((line for line in declined_before(order.car) if line.pk == line_id), None)
     if declined is None:
         return None
     copy = None

@@ -8,7 +8,7 @@ from django.db.models import ManyToOneRel
 from portal.accounts.models import User
 from portal.shop.cars import lock_cars, log_car_changes
 from portal.shop.changes import Difference, Edit, apply_edit, lock_for_change, log_changes
-from portal.shop.models import Car, Customer, WorkOrder
+from portal.shop.models import Car, Customer, Recount, WorkOrder
 from portal.shop.models.orders import NEW_CAR, NEW_CUSTOMER, SAME_CAR, SAME_CUSTOMER
 from portal.shop.odometers import check_odometer
 from procedures.refusals import Refused
@@ -39,6 +39,9 @@ def move_order(
     check_odometer(order)
     log_changes(order, differences, user, reason)
     order.save()
+    if order.is_open:
+        # It may have been judged a comeback already.
+        Recount.objects.create(order=order)
 
 
 @transaction.atomic

@@ -15,7 +15,7 @@ from portal.bay.suggestions import matching_procedures
 from portal.shop.context import take_in_hand
 from portal.shop.forms.orders import ProgressForm
 from portal.shop.lines import declined_before
-from portal.shop.models import Status, WorkOrder
+from portal.shop.models import Status
 from procedures.access import is_htmx, signed_in
 from procedures.models import Procedure
 from procedures.views.refusing import showing_refusal
@@ -24,34 +24,42 @@ MOST_OFFERED, MOST_SUGGESTED, MOST_EARLIER = 30, 5, 5
 LONGEST_FRAME = 4_000
 
 
-def _offered(order: WorkOrder, sought: str) -> dict[str, object]:
+def _offered(record: Record, sought: str) -> dict[str, object]:
     """What fits the words typed; or else what fits the concern, and then the rest."""
-    vehicle = order.car.vehicle
-    if not order.is_open or vehicle is None:
+    vehicle = record.order.car.vehicle
+    if not record.order.is_open or vehicle is None:
         return {}
-    fitting = matching_procedures(vehicle, sought or order.concern)[: MOST_OFFERED if sought else MOST_SUGGESTED]
+    if sought:
+        return {"fitting": matching_procedures(vehicle, sought)[:MOST_OFFERED], "others": []}
+    fitting = record.fitting[:MOST_SUGGESTED]
     others = Procedure.objects.for_vehicle(vehicle).exclude(kind=Procedure.Kind.PAGE).select_related("manual")
     others = others.exclude(pk__in=[procedure.pk for procedure in fitting]).order_by("kind", "manual", "position")
-    return {"fitting": fitting, "others": [] if sought else list(others[:MOST_OFFERED])}
+    return {"fitting": fitting, "others": list(others[:MOST_OFFERED])}
 
 
 @require_safe
 def order(request: HttpRequest, order_id: int) -> HttpResponse:
-    order = load_order(order_id)
+    record = Record(order := load_order(order_id))
     sought = request.GET.get("find", "").strip()
-    context = {"order": order, "sought": sought, "key": uuid.uuid4(), **_offered(order, sought)}
+    context: dict[str, object] = {"order": order, "record": record, "sought": sought, "key": uuid.uuid4()}
+    if request.user.has_perm("runs.write"):
+        context |= _offered(record, sought)
     if is_htmx(request):
+        # The order may have been closed, or its car corrected, since the search box was drawn.
+        if "fitting" not in context:
+            return HttpResponse(headers={"HX-Refresh": "true"})
         return render(request, "bay/offered.html", context)
     take_in_hand(request, order)
     can_amend = order.status == Status.CLOSED and request.user.has_perm("orders.manage")
-    context |= {"record": Record(order), "can_change": order.is_open or can_amend}
+    context["can_change"] = order.is_open or can_amend
     if order.is_open:
         others = order.car.orders.exclude(pk=order.pk)
+        earlier = others.only("car", "concern", "correction", "closed_on", "odometer", "distance_unit")
         context |= {
             "progress_form": ProgressForm(None, order),
             "declined": declined_before(order.car),
-            "earlier": others.filter(status=Status.CLOSED)[:MOST_EARLIER],
-            "also_open": others.filter(closed_at=None),
+            "earlier": earlier.filter(status=Status.CLOSED)[:MOST_EARLIER],
+            "also_open": others.filter(closed_at=None).only("car"),
         }
     return render(request, "bay/order.html", context)
 

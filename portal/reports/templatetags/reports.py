@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from django import template
 
+from portal.bay.record import Record
 from portal.reports import fixes
-from portal.reports.comebacks import comebacks_of, last_repair_before
+from portal.reports.comebacks import last_repair_before
 from portal.reports.deriving import catch_up_for_page
 from portal.reports.models import Comeback
+from portal.reports.pairing import Visits
 from portal.reports.plots import show_percent
-from portal.shop.models import Status, WorkOrder
+from portal.shop.models import Status
 from portal.shop.templatetags.money import hours
 from procedures.models import Procedure, VehicleModel
 
@@ -28,18 +30,20 @@ class OrderNotices:
 
 
 @register.simple_tag
-def notices_for(order: WorkOrder) -> OrderNotices | None:
+def notices_for(record: Record) -> OrderNotices | None:
+    order = record.order
     if order.status == Status.VOID:
         return None
     catch_up_for_page()
-    pairs = comebacks_of([order.car_id])
-    returns = [pair for pair in pairs if pair.later_id == order.pk]
-    standing = [pair for pair in pairs if pair.state != Comeback.State.DISMISSED]
+    visits = Visits.of_cars([order.car_id])
+    standing = [pair for pair in visits.comebacks if pair.state != Comeback.State.DISMISSED]
+    is_linked = any(pair.later_id == order.pk for pair in visits.comebacks)
+    vehicle = order.car.vehicle if order.is_open else None
     return OrderNotices(
         returns=[pair for pair in standing if pair.later_id == order.pk],
         came_back=[pair for pair in standing if pair.earlier_id == order.pk],
-        recent=last_repair_before(order) if order.is_open and not returns else None,
-        fixes=fixes.fixes_for_order(order) if order.is_open else [],
+        recent=last_repair_before(order, visits) if order.is_open and not is_linked else None,
+        fixes=fixes.fixes_for_order(vehicle, visits.subjects.get(order.pk, {}), record.fitting) if vehicle else [],
     )
 
 

@@ -9,7 +9,7 @@ from portal.reports.timeline import events_of, fill_in
 from portal.shop.finding import find_cars
 from portal.shop.history.export import export_orders
 from portal.shop.lines import declined_before
-from portal.shop.models import Car, Status
+from portal.shop.models import Car
 from procedures.access import is_htmx
 from procedures.views.paging import page_of
 from procedures.views.spreadsheets import csv_response, wants_csv
@@ -38,16 +38,15 @@ def car(request: HttpRequest, car_id: int) -> HttpResponseBase:
     if wants_csv(request):
         return export_orders(car.orders.all())
     catch_up_for_page()
-    events = events_of(car)
+    events, visits = events_of(car)
     page = page_of(request, events, EVENTS_TO_PRINT if "all" in request.GET else EVENTS_A_PAGE)
-    fill_in(car, [event.stay for event in page if event.stay])
-    visits = [event.stay.order for event in events if event.stay and event.stay.order.status != Status.VOID]
-    declined = list(declined_before(car))
+    fill_in([event.stay for event in page if event.stay], visits)
+    declined = declined_before(car)
     context = {
         "car": car,
         "page": page,
-        "visits": visits,
-        "last_read": next((visit for visit in visits if visit.odometer is not None), None),
+        "visits": visits.orders,
+        "last_read": next((visit for visit in reversed(visits.orders) if visit.odometer is not None), None),
         "declined": declined,
         "declined_by_owner": any(line.order.customer_id == car.owner_id for line in declined),
     }

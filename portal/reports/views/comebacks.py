@@ -15,9 +15,8 @@ from portal.reports.comebacks import check_pair, compare, record_verdict, sugges
 from portal.reports.deriving import catch_up_for_page
 from portal.reports.forms import VerdictForm
 from portal.reports.models import Comeback
-from portal.reports.pairing import visits_of
 from portal.reports.shortcuts import shortcuts_of
-from portal.shop.models import WorkOrder
+from portal.shop.models import Status, WorkOrder
 from procedures.access import signed_in
 from procedures.refusals import Refused
 from procedures.views.paging import page_of
@@ -120,6 +119,6 @@ def judge(request: HttpRequest, earlier_id: int, later_id: int) -> HttpResponse:
 def link(request: HttpRequest, order_id: int) -> HttpResponse:
     """Choosing the earlier visit, for a comeback that was not suggested."""
     order = _load(order_id)
-    closed = visits_of([order.car_id]).exclude(closed_at=None).reverse()
+    closed = order.car.orders.filter(status=Status.CLOSED).select_related("shop")
     earlier = [visit for visit in closed if (visit.opened_on, visit.pk) < (order.opened_on, order.pk)]
     return render(request, "reports/link.html", {"order": order, "page": page_of(request, earlier)})

@@ -161,7 +161,7 @@ class Change(models.Model):
 
 
 class Recount(models.Model):
-    """An order that was closed, amended or imported since the reports last derived their figures from it."""
+    """An order that was closed, amended, moved or imported since the reports last derived their figures from it."""
 
     order = models.ForeignKey(WorkOrder, models.CASCADE, related_name="+")
 

@@ -4,8 +4,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
+from portal.bay.codes import codes_to_fix
 from portal.bay.models import Scan
-from portal.bay.scans import LARGEST_REPORT_BYTES, codes_to_fix
+from portal.bay.scans import LARGEST_REPORT_BYTES
 from tests import build
 from tests.portal.bay.screens import Screen
 from tests.procedures.importers.making import pdf, png, zipped

@@ -2,11 +2,14 @@ import pytest
 from django.template.loader import render_to_string
 from selectolax.lexbor import LexborHTMLParser
 
-from portal.reports.comebacks import comebacks_of, record_verdict
+from portal.bay.record import Record
+from portal.reports.comebacks import record_verdict, suggested_in_the_shop
 from portal.reports.deriving import catch_up, catch_up_for_page
 from portal.reports.models import Comeback, Digest, Mark, Verdict
+from portal.reports.pairing import Visits
 from portal.shop.actions import void_order
 from portal.shop.merging import merge_cars, move_order
+from portal.shop.models import Car
 from procedures.core import moves
 from procedures.refusals import Refused
 from tests import build
@@ -17,11 +20,12 @@ from tests.portal.reports.visits import arrive, car, close, confirm, follow, pag
 
 def pairs(of_car):
     catch_up()
-    return {(pair.earlier, pair.later): pair.reason for pair in comebacks_of([of_car.pk])}
+    return {(pair.earlier, pair.later): pair.reason for pair in Visits.of_cars([of_car.pk]).comebacks}
 
 
 def notices(order):
-    return words(LexborHTMLParser(render_to_string("reports/parts/on_order.html", {"order": order})).body)
+    context = {"order": order, "record": Record(order)}
+    return words(LexborHTMLParser(render_to_string("reports/parts/on_order.html", context)).body)
 
 
 def has_come_back(order):
@@ -43,6 +47,7 @@ def test_a_comeback_is_suggested_within_the_shops_time_or_distance(tree, day, od
     first = repair(one, "2025-01-01", tree, odometer=10_000, codes="P0480")
     later = arrive(one, day, odometer, codes="P0480", why="Checked")
     assert pairs(one) == ({(first, later): "Same code: P0480"} if is_suggested else {})
+    assert len(suggested_in_the_shop()) == is_suggested
 
 
 def test_the_distance_is_in_the_shops_unit_whatever_the_cars(tree):
@@ -50,7 +55,16 @@ def test_the_distance_is_in_the_shops_unit_whatever_the_cars(tree):
     first = repair(one, "2025-01-01", tree, odometer=10_000, codes="P0480")
     # 3,200 km is 1,988 miles.
     later = arrive(one, "2025-06-01", 13_200, codes="P0480")
-    assert list(pairs(one)) == [(first, later)]
+    assert list(pairs(one)) == [(first, later)] == [(pair.earlier, pair.later) for pair in suggested_in_the_shop()]
+
+
+def test_a_car_whose_odometer_has_changed_its_unit_is_still_seen_in_the_shop(tree):
+    one = car()
+    repair(one, "2025-01-01", tree, odometer=10_000, codes="P0480")
+    Car.objects.update(distance_unit="km")
+    later = arrive(one, "2025-06-01", 17_000, codes="P0480")
+    catch_up()
+    assert [pair.later for pair in suggested_in_the_shop()] == [later]
 
 
 def test_one_system_is_the_same_under_another_chapter_and_another_system_is_not(tree):
@@ -151,7 +165,7 @@ def test_only_two_visits_of_one_car_in_their_order_can_be_linked(manager):
 
 
 @pytest.mark.parametrize("is_closed", [True, False])
-def test_a_comeback_lapses_when_the_order_moves_to_another_car(tree, manager, is_closed):
+def test_a_comeback_lapses_while_the_order_is_on_another_car(tree, manager, is_closed):
     one = car()
     first, later = repair(one, "2025-01-01", tree), arrive(one, "2025-01-09")
     confirm(first, close(later) if is_closed else later)
@@ -159,6 +173,8 @@ def test_a_comeback_lapses_when_the_order_moves_to_another_car(tree, manager, is
     move_order(later, car(), manager.user, "Wrong car", to_its_owner=True)
     assert not has_come_back(first)
     assert not Comeback.objects.exists()
+    move_order(later, one, manager.user, "Right after all", to_its_owner=True, odometer_reason="Checked")
+    assert has_come_back(first)
 
 
 def test_merging_a_duplicate_brings_its_comeback_to_light(tree):

@@ -1,7 +1,9 @@
 import json
 
+from portal.bay.record import Record
 from portal.reports.deriving import catch_up
-from portal.reports.fixes import fixes_for_order, fixes_for_words
+from portal.reports.fixes import fixes_for_words
+from portal.reports.templatetags.reports import notices_for
 from procedures.links import procedure_url
 from tests import build
 from tests.portal.reports import visits
@@ -25,6 +27,10 @@ DAY = "2025-01-01"
 
 def counted(lists):
     return {one.name: [(repair.text.lower().strip("."), repair.orders) for repair in one.repairs] for one in lists}
+
+
+def on_order(order):
+    return counted(notices_for(Record(order)).fixes)
 
 
 def found(words):
@@ -74,8 +80,8 @@ def test_a_technician_sees_them_before_starting(tree, technician):
     repair(car(), DAY, tree, MOTOR, codes="P0480")
     catch_up()
     by_symptom, by_code = arrive(car(), DAY, concern="Fan will not run"), arrive(car(), DAY, concern="Fan P0480")
-    assert counted(fixes_for_order(by_symptom)) == {"Fan does not run": [("replace the motor", 1)]}
-    assert counted(fixes_for_order(by_code)) == {"P0480": [("replace the motor", 1)]}
+    assert on_order(by_symptom) == {"Fan does not run": [("replace the motor", 1)]}
+    assert on_order(by_code) == {"P0480": [("replace the motor", 1)]}
     assert "Commonest confirmed fix: Replace the motor (1 of 1)" in text(technician, by_symptom.get_absolute_url())
 
 

@@ -43,6 +43,34 @@ def test_orders_are_narrowed_by_each_filter(manager, tree):
     assert {int(row["Order"]) for row in rows(manager, "/orders/?q=runs&csv")} == numbers(fan, waiting)
 
 
+@pytest.mark.parametrize("most_ids", [1, 2_000])
+def test_more_words_take_no_more_queries_and_find_the_same_however_common(manager, monkeypatch, most_ids):
+    monkeypatch.setattr("portal.reports.order_filter.MOST_IDS_SPELLED_OUT", most_ids)
+    orders = [arrive(car(name), "2025-01-10", concern="Runs hot") for name in ("Ada Vale", "Bo Vale", "Cy Hill")]
+    for order in orders:
+        visits.fit(order, "Hose")
+    text(manager, "/orders/")
+    counts = []
+    for words in ("vale", "vale hose hot acme"):
+        with CaptureQueriesContext(connection) as queries:
+            assert listed(manager, f"/orders/?q={words}") == numbers(*orders[:2])
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
+def test_an_orders_page_asks_no_more_for_more_codes_and_fitting_procedures(technician):
+    order, counts = arrive(car(), "2025-01-10", concern="Fan noise"), []
+    for numbered in ([0], [1, 2, 3]):
+        for number in numbered:
+            build.procedure(f"Fan noise {number}", into=build.manual(title=f"Book {number}"), codes=f"P048{number}")
+            visits.scan(order, f"P048{number}")
+        text(technician, order.get_absolute_url())
+        with CaptureQueriesContext(connection) as queries:
+            assert f"Diagnose P048{number}" in text(technician, order.get_absolute_url())
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
 @pytest.mark.parametrize("query", ["since=yesterday", "status=lost", "technician=x", "took=7", "vehicle=0", "figure=x"])
 def test_a_filter_that_cannot_be_read_is_named_and_never_ignored(manager, query):
     arrive(car(), "2025-01-10")

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from portal.shop.merging import move_order
 from portal.shop.models import Line, Shop, WorkOrder
 from portal.shop.money import add_up
 from tests import build
@@ -131,3 +132,11 @@ def test_a_runs_work_is_offered_as_labour_until_it_is_charged(page, order):
     start(page.client, order, build.procedure()).tap_all("No", "Yes", "Fixed and verified")
     page = Page(page.client, page.url).follow("Charge for “Replace the fuse").press("Save")
     assert (Line.objects.get().description, page.text.count("Charge for")) == ("Replace the fuse", 1)
+
+
+def test_declined_work_comes_up_again_when_the_order_that_dealt_with_it_was_another_cars(page, order):
+    close(add_part(page, is_declined="on"))
+    wrong = next_order(order)
+    Page(page.client, wrong.get_absolute_url()).press("No longer needed")
+    move_order(wrong, build.order().car, page.client.user, "Wrong car", to_its_owner=True, odometer_reason="Checked")
+    assert "Declined before Fan relay" in Page(page.client, f"/cars/{order.car_id}/orders/new/").text

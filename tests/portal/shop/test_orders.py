@@ -139,3 +139,9 @@ def test_an_order_closes_on_the_shops_own_date(manager, monkeypatch):
     order = build.order()
     manager.post(f"/orders/{order.pk}/close/")
     assert WorkOrder.objects.get().closed_on == date(2020, 2, 29)
+
+
+def test_looking_for_a_procedure_on_an_order_that_was_closed_meanwhile_reloads_its_page(technician):
+    url = build.order().get_absolute_url()
+    technician.post(f"{url}close/")
+    assert technician.get(url, {"find": "fan"}, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
