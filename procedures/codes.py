@@ -1,12 +1,28 @@
 """A vehicle's trouble codes: those its manuals diagnose, and those the shop has added."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import F
-from django.urls import reverse
+from procedures.keeping import address
+from procedures.models import CodeNote, Procedure, VehicleModel
+from procedures.search.sql import rows
 
-from procedures.models import CodeNote, CodeUse, Procedure, VehicleModel
+# The maker's meaning comes before the shop's.
+_MENTIONS = """
+    SELECT vehicle_id, code, meaning, procedure_id, NULL AS note_id, kind, position FROM procedures_codeuse, LATERAL (
+        SELECT vehiclemodel_id AS vehicle_id, kind, position
+        FROM procedures_procedure AS page JOIN procedures_manual_vehicles USING (manual_id)
+        WHERE page.id = procedure_id {fence}
+    ) AS page WHERE {chosen}
+    UNION ALL SELECT vehicle_id, code, meaning, NULL, id, NULL, NULL FROM procedures_codenote WHERE {chosen}
+    ORDER BY kind, position, procedure_id
+"""
+_OF_VEHICLES = "vehicle_id = ANY((SELECT %(vehicles)s::bigint[])::bigint[])"
+_OF_EVERY_CODE = _MENTIONS.format(fence="", chosen=_OF_VEHICLES)
+# OFFSET makes Postgres begin with the codes, and not with every page of every vehicle.
+_OF_SOME_CODES = _MENTIONS.format(
+    fence="OFFSET 0", chosen=f"{_OF_VEHICLES} AND code = ANY((SELECT %(codes)s::text[])::text[])"
+)
 
 
 @dataclass
@@ -14,11 +30,13 @@ class Code:
     vehicle: VehicleModel
     code: str
     meaning: str = ""
+    procedure_ids: list[int] = field(default_factory=list)
+    note_id: int | None = None
     procedures: list[Procedure] = field(default_factory=list)
     note: CodeNote | None = None
 
     def get_absolute_url(self) -> str:
-        return reverse("code", args=[self.vehicle.slug, self.code])
+        return address("code", self.vehicle.slug, self.code)
 
 
 def codes_of(vehicle: VehicleModel, only: str | None = None) -> list[Code]:
@@ -26,16 +44,23 @@ def codes_of(vehicle: VehicleModel, only: str | None = None) -> list[Code]:
 
 
 def codes_among(vehicles: Sequence[VehicleModel] | None, only: Collection[str] | None = None) -> list[Code]:
-    """By vehicle, then by code; None is all of them. The maker's meaning comes before the shop's."""
-    by_id = {vehicle.pk: vehicle for vehicle in (VehicleModel.objects.all() if vehicles is None else vehicles)}
-    chosen = {} if only is None else {"code__in": only}
+    """By vehicle, then by code; None is all of them."""
+    codes = bare_codes(VehicleModel.objects.all() if vehicles is None else vehicles, only)
+    procedures = Procedure.objects.in_bulk({pk for code in codes for pk in code.procedure_ids})
+    notes = CodeNote.objects.in_bulk([code.note_id for code in codes if code.note_id])
+    for code in codes:
+        code.procedures, code.note = [procedures[pk] for pk in code.procedure_ids], notes.get(code.note_id)
+    return codes
+
+
+def bare_codes(vehicles: Iterable[VehicleModel], only: Collection[str] | None) -> list[Code]:
+    """As `codes_among`, with only the ids of their procedures and notes."""
+    by_id = {vehicle.pk: vehicle for vehicle in vehicles}
     codes: dict[int, dict[str, Code]] = {pk: {} for pk in by_id}
-    uses = CodeUse.objects.annotate(vehicle_id=F("procedure__manual__vehicles")).filter(vehicle_id__in=by_id, **chosen)
-    for use in uses.select_related("procedure").order_by("procedure__kind", "procedure__position", "procedure"):
-        code = codes[use.vehicle_id].setdefault(use.code, Code(by_id[use.vehicle_id], use.code))
-        code.meaning = code.meaning or use.meaning
-        code.procedures.append(use.procedure)
-    for note in CodeNote.objects.filter(vehicle__in=by_id, **chosen):
-        code = codes[note.vehicle_id].setdefault(note.code, Code(by_id[note.vehicle_id], note.code))
-        code.meaning, code.note = code.meaning or note.meaning, note
+    statement = _OF_EVERY_CODE if only is None else _OF_SOME_CODES
+    asked = {"vehicles": list(by_id), "codes": list(only or ())}
+    for vehicle_id, name, meaning, procedure_id, note_id, *_ in rows(statement, asked):
+        code = codes[vehicle_id].setdefault(name, Code(by_id[vehicle_id], name))
+        code.meaning, code.note_id = code.meaning or meaning, note_id
+        code.procedure_ids += [procedure_id] if procedure_id else []
     return [named[name] for named in codes.values() for name in sorted(named)]

@@ -1,51 +1,58 @@
 """The one search box: the library, cars and orders."""
 
-from django.db.models import QuerySet
+from typing import Any
+from urllib.parse import quote
+
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from portal.shop.finding import SHORTEST_SOUGHT, find_cars, find_customers, find_orders, is_in_no_record
-from portal.shop.models import Car, Customer, WorkOrder
 from procedures.access import is_htmx
-from procedures.models import VehicleModel
-from procedures.prepared import Slot, prepared
+from procedures.editions import edition_of
+from procedures.keeping import address
 from procedures.search.misses import record_miss
 from procedures.search.results import LONGEST_QUERY, search
+from procedures.search.scope import scope_of
 
-MOST_RECORDS = 5
+MOST_RECORDS, RESULTS_ABOVE_RECORDS = 5, 2
 AS_YOU_TYPE, ON_THE_PAGE, WHEN_ASKED_FOR_MORE = 8, 15, 100
 
 
-def _records(text: str) -> tuple[list[Car], list[Customer], list[WorkOrder]]:
-    if is_in_no_record(text):
-        return [], [], []
-    is_long_enough = len(text) >= SHORTEST_SOUGHT
-    cars = list(find_cars(text)[:MOST_RECORDS]) if is_long_enough else []
-    # The others are found by their cars.
-    without_cars = list(find_customers(text).filter(cars=None)[:MOST_RECORDS]) if is_long_enough else []
-    return cars, without_cars, list(find_orders(text)[:MOST_RECORDS])
-
-
-@prepared
-def _vehicle(slug: Slot) -> QuerySet[VehicleModel]:
-    return VehicleModel.objects.filter(slug=slug)
+def _records(text: str) -> dict[str, list[Model]]:
+    """Only the kinds of which there are any."""
+    if not text or is_in_no_record(text):
+        return {}
+    asked: dict[str, QuerySet[Any]] = {"orders": find_orders(text)}
+    if len(text) >= SHORTEST_SOUGHT:
+        # The other customers are found by their cars.
+        asked |= {"cars": find_cars(text), "customers": find_customers(text).filter(cars=None)}
+    return {kind: found for kind, records in asked.items() if (found := list(records[:MOST_RECORDS]))}
 
 
 @require_safe
 def results(request: HttpRequest) -> HttpResponse:
-    text = " ".join(request.GET.get("q", "").split())[:LONGEST_QUERY]
-    vehicle = _vehicle.first(slug) if (slug := request.GET.get("vehicle")) else None
-    limit = AS_YOU_TYPE if is_htmx(request) else WHEN_ASKED_FOR_MORE if "more" in request.GET else ON_THE_PAGE
-    found = search(text, [vehicle] if vehicle else None, limit)
-    cars, customers, orders = _records(text)
-    if (found.is_partial or not found.results) and not (cars or customers or orders):
+    text, edition = " ".join(request.GET.get("q", "").split())[:LONGEST_QUERY], edition_of(request)
+    vehicle = scope_of(None, edition).by_slug.get(request.GET.get("vehicle", ""))
+    is_typing = is_htmx(request)
+    limit = AS_YOU_TYPE if is_typing else WHEN_ASKED_FOR_MORE if "more" in request.GET else ON_THE_PAGE
+    found, records = search(text, [vehicle] if vehicle else None, limit, edition), _records(text)
+    if (found.is_partial or not found.results) and not records:
         record_miss(text, vehicle)
-    context: dict[str, object] = {"q": text, "vehicle": vehicle, "found": found, "cars": cars, "orders": orders}
-    context["is_search_page"] = True
-    context |= {
-        "customers": customers,
-        "is_full": len(found.results) == limit,
-        "can_show_more": limit < WHEN_ASKED_FOR_MORE,
+    above = 0 if found.is_partial else RESULTS_ABOVE_RECORDS
+    is_full, in_all_vehicles = len(found.results) == limit, f"{address('search')}?q={quote(text)}"
+    in_scope = f"{in_all_vehicles}&vehicle={quote(vehicle.slug)}" if vehicle else in_all_vehicles
+    context = {
+        "is_search_page": True,
+        "q": text,
+        "vehicle": vehicle,
+        "found": found,
+        "records": records,
+        "above": found.results[:above],
+        "below": found.results[above:],
+        "is_full": is_full,
+        "in_all_vehicles": in_all_vehicles,
+        "with_more": f"{in_scope}&more=1" if is_full and limit < WHEN_ASKED_FOR_MORE else "",
     }
-    return render(request, "reports/search.html#results" if is_htmx(request) else "reports/search.html", context)
+    return render(request, "reports/search.html#results" if is_typing else "reports/search.html", context)

@@ -1,24 +1,16 @@
 """Results from the lists that admins add to: trouble codes and tools."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
-from procedures.codes import Code
+from procedures.codes import bare_codes
 from procedures.models import Tool
 from procedures.search.query import MOST_WORDS
 from procedures.search.scope import Scope
 from procedures.search.showing import Result, tool_result
 from procedures.search.sql import rows
 
-# In the order of `codes_among`: the maker's meaning comes before the shop's.
-_CODES = """
-    WITH asked AS MATERIALIZED (SELECT %s::text[] AS codes, %s::bigint[] AS manuals)
-    SELECT page.manual_id, NULL, code, meaning, page.kind, page.position, page.id
-    FROM asked, procedures_codeuse JOIN procedures_procedure AS page ON page.id = procedure_id
-    WHERE code = ANY(codes) AND (manuals IS NULL OR page.manual_id = ANY(manuals))
-    UNION ALL
-    SELECT NULL, vehicle_id, code, meaning, NULL, NULL, NULL FROM asked, procedures_codenote WHERE code = ANY(codes)
-    ORDER BY 5, 6, 7
-"""
+_CODES = "SELECT code FROM procedures_codeuse UNION SELECT code FROM procedures_codenote"
 # The index `tool_trigrams` is on this expression.
 _TOOL_HAS_WORD = "(name || ' ' || number || ' ' || key) ILIKE (SELECT %s::text)"
 _TOOLS = """
@@ -35,18 +27,17 @@ _TOOLS = """
 
 
 def code_results(typed: Iterable[str], scope: Scope, limit: int) -> list[Result]:
-    codes = sorted({word.upper() for word in typed})
-    meanings: dict[tuple[int, str], str] = {}
-    for manual, noted_for, code, meaning, *_ in rows(_CODES, [codes, _manuals(scope)]):
-        for vehicle_id in [noted_for] if noted_for else [vehicle.pk for vehicle in scope.vehicles_of.get(manual, [])]:
-            meanings[vehicle_id, code] = meanings.get((vehicle_id, code)) or meaning
-    known = [Code(vehicle, code) for vehicle in scope.manuals_of for code in codes if (vehicle.pk, code) in meanings]
+    codes = _known_codes(scope.edition).intersection(map(str.upper, typed))
     return [
-        Result(
-            "code", f"Code {one.code}", one.get_absolute_url(), meanings[one.vehicle.pk, one.code], "", str(one.vehicle)
-        )
-        for one in known[:limit]
+        Result("code", f"Code {one.code}", one.get_absolute_url(), one.meaning, vehicles=str(one.vehicle))
+        for one in (bare_codes(scope.manuals_of, codes)[:limit] if codes else ())
     ]
+
+
+@lru_cache(maxsize=2)
+def _known_codes(edition: str) -> frozenset[str]:
+    """Any word may be some maker's code. Few are, and this spares the others a query."""
+    return frozenset(code for (code,) in rows(_CODES))
 
 
 def tool_results(typed: list[str], scope: Scope) -> list[Result]:
@@ -55,9 +46,6 @@ def tool_results(typed: list[str], scope: Scope) -> list[Result]:
         return []
     patterns = [f"%{word}%" for word in typed[:MOST_WORDS]]
     statement = _TOOLS.format(" AND ".join([_TOOL_HAS_WORD] * len(patterns)))
-    found = rows(statement, [*patterns, _manuals(scope), _manuals(scope)])
+    manuals = None if scope.is_everything else scope.manuals
+    found = rows(statement, [*patterns, manuals, manuals])
     return [tool_result(Tool(key=key, number=number, name=name), note) for _, key, number, name, note in found]
-
-
-def _manuals(scope: Scope) -> list[int] | None:
-    return None if scope.is_everything else scope.manuals

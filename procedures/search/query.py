@@ -1,11 +1,13 @@
 """What a person typed, as the things they may have meant."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
 
 from procedures.core.codes import find_codes
-from procedures.search.sql import rows
+from procedures.keeping import Kept
+from procedures.search.keys import Place, any_of, keys
+from procedures.search.sql import current_edition, rows
 from procedures.search.synonyms import phrases_at, synonyms
 from procedures.search.terms import is_identifier, stem
 
@@ -17,12 +19,11 @@ _FILLERS |= {"spec", "specs", "setting", "settings"}
 # For each word: whether the library has it, and its commonest completions. The last word may be half typed, even if
 # it is a word. The odd operators compare bytes, which is how an index finds a prefix that is not a constant.
 _LOOK_UP = """
-    SELECT is_known, CASE WHEN may_grow AND (is_open OR NOT is_known) THEN ARRAY(
+    SELECT is_known, CASE WHEN is_open OR NOT is_known THEN ARRAY(
         SELECT text FROM procedures_word WHERE text ~>=~ typed AND text ~<~ (typed || chr(1114111))
         ORDER BY uses DESC, text LIMIT 12
     ) END
-    FROM unnest((SELECT %s::text[]), (SELECT %s::bool[]), (SELECT %s::bool[]))
-        WITH ORDINALITY AS asked(typed, may_grow, is_open, place),
+    FROM unnest((SELECT %s::text[]), (SELECT %s::bool[])) WITH ORDINALITY AS asked(typed, is_open, place),
         LATERAL (SELECT count(*) > 0 AS is_known FROM procedures_word WHERE text = typed) AS known
     ORDER BY place
 """
@@ -42,6 +43,7 @@ class Wanted:
     is_essential: bool = False
     # The word as typed, when the library lacks it and near spellings stand in.
     mended: str = ""
+    _keys: dict[tuple[Place, ...], str] = field(default_factory=dict, compare=False, repr=False)
 
     @cached_property
     def weights(self) -> dict[str, float]:
@@ -58,12 +60,22 @@ class Wanted:
                 return weight
         return 0
 
+    def keys_in(self, places: tuple[Place, ...]) -> str:
+        """The index's condition for any of its terms in any of the places."""
+        if places not in self._keys:
+            self._keys[places] = any_of(key for place in places for key in keys(place, self.weights))
+        return self._keys[places]
 
-def interpret(typed: list[str]) -> list[list[Wanted]]:
+
+_CHARACTERS_A_WORD = 4000
+_words: Kept[Wanted] = Kept(most_characters=1000 * _CHARACTERS_A_WORD)
+
+
+def interpret(typed: list[str], edition: str | None = None) -> list[list[Wanted]]:
     """Two readings: with each trade phrase taken whole, and word by word. Only one, if there is no such phrase."""
     typed = typed[:MOST_WORDS]
     kept = [index for index, word in enumerate(typed) if word not in _FILLERS] or list(range(len(typed)))
-    by_word = _look_up([typed[index] for index in kept])
+    by_word = _look_up([typed[index] for index in kept], edition or current_edition())
     single = dict(zip(kept, by_word, strict=True))
     stems, by_phrase, index = list(map(stem, typed)), [], 0
     while index < len(typed):
@@ -76,12 +88,22 @@ def interpret(typed: list[str]) -> list[list[Wanted]]:
     return [by_word] if by_phrase == by_word else [by_phrase, by_word]
 
 
-def _look_up(typed: list[str]) -> list[Wanted]:
-    # A whole code or a short number is never stretched into a longer one.
-    may_grow = [len(word) > (2 if word.isdigit() else 1) and not find_codes(word) for word in typed]
-    is_open = [place == len(typed) and len(word) > 2 and not is_identifier(word) for place, word in enumerate(typed, 1)]
-    found = rows(_LOOK_UP, [typed, may_grow, is_open])
-    return [_wanted(word, is_known, longer or []) for word, (is_known, longer) in zip(typed, found, strict=True)]
+def _look_up(typed: list[str], edition: str) -> list[Wanted]:
+    """Each word is looked up once in an edition of the library."""
+    last = len(typed) - 1
+    asked = [(word, place == last and len(word) > 2 and not is_identifier(word)) for place, word in enumerate(typed)]
+    known = {one: wanted for one in asked if (wanted := _words.get((edition, one)) or _as_typed(one[0]))}
+    if new := [one for one in asked if one not in known]:
+        found = rows(_LOOK_UP, [list(column) for column in zip(*new, strict=True)])
+        for one, (is_known, longer) in zip(new, found, strict=True):
+            known[one] = _words.put((edition, one), _wanted(one[0], is_known, longer or []), _CHARACTERS_A_WORD)
+    return [known[one] for one in asked]
+
+
+def _as_typed(word: str) -> Wanted | None:
+    """A letter, a short number or a whole code is never stretched into a longer one, so it needs no looking up."""
+    is_fixed = len(word) <= (2 if word.isdigit() else 1) or find_codes(word)
+    return _wanted(word, True, []) if is_fixed else None
 
 
 def _wanted(word: str, is_known: bool, completions: list[str]) -> Wanted:

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from procedures.models import SearchEntry
-from procedures.search.candidates import Candidate, Readings
+from procedures.search.candidates import Readings
 from procedures.search.query import Wanted
-from procedures.search.synonyms import word_count
+from procedures.search.reading import Candidate
 
 STEPS_A_PROCEDURE = 3
 # The first reading takes trade phrases whole, and is the likelier.
@@ -29,17 +29,17 @@ def _score(entry: Candidate, wanted: list[Wanted]) -> float:
         for one, weight in zip(wanted, in_context, strict=True)
     ]
     best = 0.0
-    for place, heading in enumerate(entry.heading_terms.split("\n")):
+    for place, (heading, words) in enumerate(entry.headings):
         closeness = asked_for = 0.0
         for one, other in zip(wanted, elsewhere, strict=True):
             weight = one.weight_in(heading)
             closeness += 4 * weight or other
             asked_for += weight
         # The share of the heading that was asked for puts "Thermostat" above "Thermostat bypass hose".
-        share = asked_for and min(asked_for / max(word_count(heading), 1), 1)
+        share = asked_for and min(asked_for / words, 1)
         best = max(best, closeness / len(wanted) + 0.5 * share - (0.1 if place else 0))
     # A tool that is asked for by number comes before the jobs that need it.
-    return best + _KIND_BONUS[entry.kind] + bool(entry.tool_id and any(in_context))
+    return best + _KIND_BONUS[entry.kind] + bool(entry.tool and any(in_context))
 
 
 def _varied(entries: list[Candidate]) -> list[Candidate]:
@@ -50,10 +50,10 @@ def _varied(entries: list[Candidate]) -> list[Candidate]:
     later: list[Candidate] = []
     for entry in entries:
         place = (entry.procedure_id, entry.step)
-        figure = (entry.tool_id,) if entry.tool_id else (*place, entry.title, entry.passes_json)
+        figure = (entry.tool.key,) if entry.tool else (*place, entry.title, entry.passes)
         identity = place if entry.kind in (_PAGE, _STEP) else figure
         if identity not in seen:
-            seen |= {identity} if entry.tool_id else {identity, place}
+            seen |= {identity} if entry.tool else {identity, place}
             steps[entry.procedure_id] += entry.kind == _STEP
             is_surplus = entry.kind == _STEP and steps[entry.procedure_id] > STEPS_A_PROCEDURE
             (later if is_surplus else first).append(entry)

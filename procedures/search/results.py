@@ -9,7 +9,7 @@ from procedures.search.catalogues import code_results, tool_results
 from procedures.search.query import Wanted, interpret
 from procedures.search.ranking import ranked
 from procedures.search.scope import Scope, scope_of
-from procedures.search.showing import Result, results_for
+from procedures.search.showing import Result, result_for
 from procedures.search.terms import words
 
 __all__ = ["LONGEST_QUERY", "Found", "Result", "search"]
@@ -27,18 +27,18 @@ class Found:
     mended: list[str] = field(default_factory=list)
 
 
-def search(text: str, vehicles: Sequence[VehicleModel] | None, limit: int = 30) -> Found:
+def search(text: str, vehicles: Sequence[VehicleModel] | None, limit: int = 30, edition: str | None = None) -> Found:
     """None searches every vehicle. "Vibe thermostat" narrows to the Vibe by itself."""
     text = "".join(letter if letter.isprintable() else " " for letter in text[:LONGEST_QUERY])
     typed = words(text)
     if not typed:
         return Found([])
-    whole = scope_of(vehicles)
+    whole = scope_of(vehicles, edition)
     named, rest = whole.narrowed_by(typed)
     attempts = [(named, rest), (whole, typed)] if named.manuals_of and rest else [(whole, typed)]
     likeliest: list[Wanted] = []
     for scope, wanted_words in attempts:
-        readings = interpret(wanted_words)
+        readings = interpret(wanted_words, scope.edition)
         likeliest = likeliest or readings[0]
         pages = _library_results(readings, scope, limit)
         codes = code_results([*text.split(), *wanted_words], scope, limit)
@@ -56,7 +56,7 @@ def search(text: str, vehicles: Sequence[VehicleModel] | None, limit: int = 30) 
 
 def _library_results(readings: Readings, scope: Scope, limit: int, *, pages_only: bool = False) -> list[Result]:
     best = ranked(candidates(readings, scope, limit, pages_only=pages_only), readings)
-    return results_for(best[:limit], readings[0], scope)
+    return [result_for(entry, readings[0], scope) for entry in best[:limit]]
 
 
 def _near_results(wanted: list[Wanted], scope: Scope, limit: int) -> list[Result]:

@@ -1,25 +1,30 @@
 """The vehicles that a search looks through, and their manuals."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from procedures.models import VehicleModel
-from procedures.search.sql import rows
+from procedures.search.sql import current_edition, rows
 from procedures.search.terms import all_spellings, words
 
 _VEHICLES = """
     SELECT id, make, model, year, slug,
         ARRAY(SELECT manual_id FROM procedures_manual_vehicles WHERE vehiclemodel_id = vehicle.id)
-    FROM procedures_vehiclemodel AS vehicle {} ORDER BY make, model, year
+    FROM procedures_vehiclemodel AS vehicle ORDER BY make, model, year
 """
 
 
 @dataclass(frozen=True)
 class Scope:
+    edition: str
     manuals_of: dict[VehicleModel, list[int]]
     is_everything: bool = False
+
+    @cached_property
+    def by_slug(self) -> dict[str, VehicleModel]:
+        return {vehicle.slug: vehicle for vehicle in self.manuals_of}
 
     @cached_property
     def vehicles_of(self) -> dict[int, list[VehicleModel]]:
@@ -34,6 +39,9 @@ class Scope:
     def manuals(self) -> list[int]:
         return sorted(self.vehicles_of)
 
+    def only(self, vehicles: Iterable[VehicleModel]) -> "Scope":
+        return Scope(self.edition, {vehicle: self.manuals_of.get(vehicle, []) for vehicle in vehicles})
+
     def narrowed_by(self, typed: list[str]) -> tuple["Scope", list[str]]:
         """The vehicles that the words name best, if any, and the words that are left."""
         # In "12 volt battery" the word is a unit.
@@ -45,23 +53,23 @@ class Scope:
             if free & _telling_words(vehicle.make, vehicle.model)
         }
         best = max(named.values(), key=len, default=set())
-        narrowed = Scope({vehicle: self.manuals_of[vehicle] for vehicle, hit in named.items() if hit == best})
+        narrowed = self.only(vehicle for vehicle, hit in named.items() if hit == best)
         return narrowed, [word for word in typed if word not in best]
 
 
-def scope_of(vehicles: Sequence[VehicleModel] | None) -> Scope:
+def scope_of(vehicles: Sequence[VehicleModel] | None, edition: str | None = None) -> Scope:
     """None is every vehicle."""
-    if vehicles is None:
-        found = rows(_VEHICLES.format(""))
-    else:
-        found = rows(
-            _VEHICLES.format("JOIN unnest((SELECT %s::bigint[])) AS id USING (id)"), [[one.pk for one in vehicles]]
-        )
+    everything = _everything(edition or current_edition())
+    return everything if vehicles is None else everything.only(vehicles)
+
+
+@lru_cache(maxsize=2)
+def _everything(edition: str) -> Scope:
     manuals_of = {
         VehicleModel(id=pk, make=make, model=model, year=year, slug=slug): manuals
-        for pk, make, model, year, slug, manuals in found
+        for pk, make, model, year, slug, manuals in rows(_VEHICLES)
     }
-    return Scope(manuals_of, is_everything=vehicles is None)
+    return Scope(edition, manuals_of, is_everything=True)
 
 
 @lru_cache(maxsize=10_000)

@@ -9,6 +9,8 @@ from typing import Any
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections
 
+from procedures.editions import EDITION
+
 
 def rows(statement: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> list[tuple[Any, ...]]:
     connection: Any = connections[DEFAULT_DB_ALIAS]
@@ -18,3 +20,8 @@ def rows(statement: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> 
         cursor.execute(statement, parameters)
         found: list[tuple[Any, ...]] = cursor.fetchall()
     return found
+
+
+def current_edition() -> str:
+    """For a search that has no request to take it from."""
+    return str(rows(EDITION.sql)[0][0])

@@ -76,16 +76,17 @@ def test_more_results_take_no_more_queries(technician, typed):
         made = []
         with connection.execute_wrapper(lambda execute, sql, *rest: made.append(sql) or execute(sql, *rest)):
             reply = technician.get("/search/", {"q": typed})
-        return sum("procedures_" in sql for sql in made), reply.text.count("/procedures/")
+        return len(made), reply.text.count("/procedures/")
 
     crowd(1)
-    queries()
     few_queries, few_results = queries()
     for name in ("2011 Other Van", "2012 Third Truck"):
         crowd(5, into=build.manual(name))
     many_queries, many_results = queries()
     assert many_results > few_results
-    assert many_queries <= few_queries <= 10
+    assert many_queries <= few_queries <= 14
+    # The same entries and words are not read a second time.
+    assert queries()[0] <= many_queries - 3
 
 
 def test_a_full_page_offers_more_and_then_asks_for_a_narrower_search(technician, monkeypatch):
