@@ -1,11 +1,16 @@
-"""Adding, correcting and selling cars."""
+"""Adding cars and customers without making one twice, correcting them, and selling a car."""
+
+import re
+from collections.abc import Iterable
 
 from django.db import transaction
+from django.db.models import Func, TextField, Value
+from django.db.models.functions import Upper
 
 from portal.accounts.models import User
 from portal.shop.changes import Difference, Edit, apply_edit
 from portal.shop.models import Car, Change, Customer
-from portal.shop.models.cars import bare
+from portal.shop.sameness import phone_key, plate_key
 from procedures.locks import lock_until_commit
 from procedures.refusals import Refused
 
@@ -25,16 +30,17 @@ def lock_cars() -> None:
 def find_or_add_car(car: Car) -> Car:
     """`car` is unsaved, and so may its owner be. They are matched with those on file, or added."""
     lock_cars()
-    name = car.owner.name
     known = _holder_of_vin(car)
-    if known and (known.owner.name.casefold() != name.casefold() or _are_different_vehicles(known, car)):
+    if known and (not _are_one_owner(known.owner, car.owner) or _are_different_vehicles(known, car)):
         raise CarOnFile(known)
-    if not known and car.plate:
-        theirs = Car.objects.filter(owner__name__iexact=name, vehicle=car.vehicle, lookup__contains=bare(car.plate))
+    if not known and (plate := plate_key(car.plate)):
+        theirs = Car.objects.filter(owner__name__iexact=car.owner.name, vehicle=car.vehicle).order_by("pk")
+        if car.owner.pk:
+            theirs = theirs.filter(owner=car.owner)
         if car.vehicle is None:
             theirs = theirs.filter(description__iexact=car.description)
         theirs = theirs.filter(vin="") if car.vin else theirs
-        known = next((one for one in theirs.order_by("pk") if bare(one.plate) == bare(car.plate)), None)
+        known = next((one for one in theirs if plate_key(one.plate) == plate), None)
     if known:
         _bring_up_to_date(known, car)
         return known
@@ -49,11 +55,30 @@ def find_or_add_customer(customer: Customer) -> Customer:
         return customer
     lock_cars()
     # A name alone is not enough to call two customers the same person.
-    namesakes = Customer.objects.filter(name__iexact=customer.name).order_by("pk") if bare(customer.phone) else []
-    if regular := next((one for one in namesakes if bare(one.phone) == bare(customer.phone)), None):
+    phone = phone_key(customer.phone)
+    namesakes = Customer.objects.filter(name__iexact=customer.name).order_by("pk") if phone else []
+    if regular := next((one for one in namesakes if phone_key(one.phone) == phone), None):
         return regular
     customer.save()
     return customer
+
+
+def cars_with_plates(plates: Iterable[str]) -> list[Car]:
+    keys = set(map(plate_key, plates)) - {""}
+    # What Postgres takes for a letter depends on its locale, so it narrows by ASCII alone.
+    others = "[^A-Za-z0-9]"
+    plain = Func("plate", Value(others), Value(""), Value("g"), function="regexp_replace", output_field=TextField())
+    cars = (
+        Car.objects.exclude(plate="")
+        .alias(plain=Upper(plain))
+        .filter(plain__in={re.sub(others, "", key) for key in keys})
+    )
+    return [car for car in cars if plate_key(car.plate) in keys]
+
+
+def _are_one_owner(on_file: Customer, given: Customer) -> bool:
+    """With the same car, a typed name is enough. A customer who was chosen is never taken for a namesake."""
+    return on_file == given if given.pk else on_file.name.casefold() == given.name.casefold()
 
 
 def _are_different_vehicles(one: Car, other: Car) -> bool:

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from portal.shop.models import Car, Customer, WorkOrder
-from portal.shop.models.cars import bare
+from portal.shop.models.cars import as_looked_up
 from procedures.search.sql import rows
 
 MOST_WORDS = 8
@@ -35,8 +35,8 @@ _IS_IN_A_RECORD = """
 """
 
 
-def _bare_words(text: str) -> list[str]:
-    return list(filter(None, map(bare, text[:200].split())))[:MOST_WORDS]
+def _words_to_find(text: str) -> list[str]:
+    return list(filter(None, map(as_looked_up, text[:200].split())))[:MOST_WORDS]
 
 
 def _car_ids(words: list[str]) -> RawSQL:
@@ -46,12 +46,12 @@ def _car_ids(words: list[str]) -> RawSQL:
 
 def find_cars(text: str) -> QuerySet[Car]:
     """Every word must be in the plate, VIN, model, or the owner's name, phone or email."""
-    cars, words = Car.objects.select_related("owner", "vehicle").order_by("-pk"), _bare_words(text)
+    cars, words = Car.objects.select_related("owner", "vehicle").order_by("-pk"), _words_to_find(text)
     return cars.filter(pk__in=_car_ids(words)) if words else cars.none() if text.strip() else cars
 
 
 def find_customers(text: str) -> QuerySet[Customer]:
-    words = _bare_words(text)
+    words = _words_to_find(text)
     customers = Customer.objects.filter(*(Q(lookup__contains=word.upper()) for word in words)).order_by("-pk")
     return customers.none() if text.strip() and not words else customers
 
@@ -70,7 +70,7 @@ def is_in_no_record(text: str) -> bool:
 
 def find_orders(text: str) -> QuerySet[WorkOrder]:
     """The order with that number, here or in the old system; or else open ones, by their car or concern."""
-    orders, words = WorkOrder.objects.select_related("car__vehicle", "customer"), _bare_words(text)
+    orders, words = WorkOrder.objects.select_related("car__vehicle", "customer"), _words_to_find(text)
     if number := order_number_in(text):
         return orders.filter(Q(pk=number) | Q(old_number=str(number)))
     if len(text) < SHORTEST_SOUGHT or not words:

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 
 from babel.numbers import list_currencies
 
-from portal.shop.history.cells import Cell, Unreadable, as_text, bare, words_of
+from portal.shop.history.cells import Cell, Unreadable, as_text, folded, words_of
 
 _NUMBER = re.compile(r"(\D*?)([.,]?\d(?:[\d.,' ]*\d)?)(?:[eE]([+-]?\d{1,2}))?(?:[.,]-{1,2}|[.,](?!\S))?(\D*)")
 _GROUPED = re.compile(r"\d*|[1-9]\d{0,2}([.,' ])(?:\d{3}\1)*\d{3}|[1-9]\d?,(?:\d\d,)+\d{3}")
@@ -99,9 +99,9 @@ def _currencies() -> set[str]:
 
 
 def read_unit(text: str) -> str:
-    if text and bare(text) not in _UNITS:
+    if text and folded(text) not in _UNITS:
         raise Unreadable("is neither miles nor km")
-    return _UNITS.get(bare(text), "")
+    return _UNITS.get(folded(text), "")
 
 
 def unit_in(text: str) -> str:

@@ -58,7 +58,8 @@ def words_of(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def bare(text: str) -> str:
+def folded(text: str) -> str:
+    """Its words run together. Stored keys are made from it, so it must never change."""
     return "".join(words_of(text))
 
 

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 
 from babel.dates import get_day_names, get_month_names
 
-from portal.shop.history.cells import Cell, Unreadable, as_text, bare, words_of
+from portal.shop.history.cells import Cell, Unreadable, as_text, folded, words_of
 
 _LANGUAGES = ("en", "en_GB", "de", "de_AT", "fr", "es", "pt", "it", "nl")
 _TIME = re.compile(r"(?:[\sT,]+|\sat\s)\d{1,2}:\d\d.*$", re.IGNORECASE)
@@ -55,7 +55,7 @@ def spell_date(cell: Cell) -> WrittenDate:
         return WrittenDate(cell.year, cell.month, cell.day)
     text = re.sub(r"^((?:19|20)\d\d)(\d\d)(\d\d)$", r"\1-\2-\3", _TIME.sub("", text))
     numbers = re.findall(r"\d+", text)
-    words = [bare(word) for word in re.findall(r"[^\W\d_]+", text) if word.lower() not in _FILLERS]
+    words = [folded(word) for word in re.findall(r"[^\W\d_]+", text) if word.lower() not in _FILLERS]
     months = [_months()[word] for word in words if word in _months()]
     if any(word not in _months() and word not in _weekdays() for word in words):
         raise Unreadable(_NOT_A_DATE)
@@ -91,7 +91,7 @@ def _year(digits: str) -> int:
 @cache
 def _months() -> dict[str, int]:
     names = (get_month_names(width, locale=one) for one in _LANGUAGES for width in ("wide", "abbreviated"))
-    return {"mrz": 3, "maerz": 3} | {bare(name): number for each in names for number, name in each.items()}
+    return {"mrz": 3, "maerz": 3} | {folded(name): number for each in names for number, name in each.items()}
 
 
 @cache

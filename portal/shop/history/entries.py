@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from portal.shop.history.amounts import read_currency, read_unit
-from portal.shop.history.cells import as_text, bare, says_nothing
+from portal.shop.history.cells import as_text, folded, says_nothing
 from portal.shop.history.columns import EXTRA_FIELD, Field
 from portal.shop.history.records import ONE, ZERO, Entry, PastCar, PastCustomer, PastLine, cents
 from portal.shop.history.rows import HIGHEST_AMOUNT, Row
@@ -94,7 +94,7 @@ def _notes(row: Row) -> list[str]:
     for place in row.table.places.get(Field.NOTES, []):
         label = EXTRA_FIELD.sub("", row.table.columns[place].name)
         if text := row.text(place):
-            notes.append(text if bare(label) in ("note", "notes") else f"{label}: {text}")
+            notes.append(text if folded(label) in ("note", "notes") else f"{label}: {text}")
     return notes
 
 
@@ -116,7 +116,7 @@ def _lines(row: Row, before_tax: Decimal | None) -> list[PastLine]:
         amount = before_tax - sum(line.amount for line in extras)
     if not (labour_cost or parts_cost or (labour and part)):
         kind = "part" if part or part_number else "labour" if labour or hours else "other"
-        kind = _KINDS.get(bare(_text(row, Field.KIND)), kind)
+        kind = _KINDS.get(folded(_text(row, Field.KIND)), kind)
         name = part or labour or job or part_number or NO_DESCRIPTION
         return [_line(kind, name, (hours or quantity) if kind == "labour" else quantity, amount, part_number), *extras]
     if labour or labour_cost or hours:

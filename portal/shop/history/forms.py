@@ -9,9 +9,9 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 
+from portal.shop.cars import cars_with_plates
 from portal.shop.changes import LONGEST_REASON
 from portal.shop.history.columns import Field
-from portal.shop.history.matching import with_plates
 from portal.shop.history.reading import Choices
 from portal.shop.history.records import History, PastCar
 from portal.shop.history.tables import MAX_BYTES, Column, Layout, too_large
@@ -66,7 +66,7 @@ class AnswersForm(forms.Form):
         if not typed:
             return None
         vin = tidy_vin(typed)
-        cars = list(Car.objects.filter(vin=vin)) or list(with_plates({typed})[:2])
+        cars = list(Car.objects.filter(vin=vin)) or cars_with_plates([typed])
         if len(cars) > 1:
             raise forms.ValidationError("More than one car has that plate. Give its VIN.")
         if cars:

@@ -8,7 +8,7 @@ from datetime import date
 from decimal import Decimal
 from typing import TypeVar
 
-from portal.shop.history.cells import bare
+from portal.shop.history.cells import folded
 from portal.shop.history.entries import NO_DESCRIPTION
 from portal.shop.history.records import ONE, ZERO, Entry, History, PastCar, PastCustomer, PastLine, PastOrder, cents
 
@@ -28,7 +28,7 @@ def _key(*parts: object) -> uuid.UUID:
 
 def number_key(number: str) -> str:
     """A spreadsheet drops the zeros of 00123."""
-    return bare(number).lstrip("0")
+    return folded(number).lstrip("0")
 
 
 def fill_in(entries: list[Entry]) -> None:
@@ -82,7 +82,7 @@ def _give_keys(visit: Visit, rows: list[Entry]) -> None:
     """Rows that are alike are counted, so that a second one is another record and not a repeat."""
     seen: Counter[tuple[str, Decimal]] = Counter()
     for row in rows:
-        content = (bare(" ".join([row.description, row.concern, *row.work])), cents(_cost(row)))
+        content = (folded(" ".join([row.description, row.concern, *row.work])), cents(_cost(row)))
         seen[content] += 1
         row.key = _key(*visit, *content, seen[content])
         row.lines[0] = replace(row.lines[0], key=row.key)

@@ -2,27 +2,17 @@
 
 from collections import defaultdict
 
-from django.db.models import F, Func, Q, QuerySet, TextField, Value
+from django.db.models import Q
 from django.db.models.functions import Upper
 
-from portal.shop.history.cells import bare
+from portal.shop.cars import cars_with_plates
+from portal.shop.history.cells import folded
 from portal.shop.history.records import PastCar, PastCustomer, PastOrder
 from portal.shop.models import Car, Customer
+from portal.shop.sameness import phone_key, plate_key
 from procedures.models import VehicleModel
 
 UNKNOWN_CUSTOMER = "Unknown customer"
-
-
-def with_plates(plates: set[str]) -> QuerySet[Car]:
-    """However they are spaced."""
-    marks = (Value("[ .-]"), Value(""), Value("g"))
-    plain = Func(F("plate"), *marks, function="regexp_replace", output_field=TextField())
-    sought = Q(plate__in=plates) | Q(plain__in={bare(plate).upper() for plate in plates})
-    return Car.objects.alias(plain=Upper(plain)).filter(sought).exclude(plate="")
-
-
-def _phone(text: str) -> str:
-    return bare(text).lstrip("0")
 
 
 class Register:
@@ -42,9 +32,9 @@ class Register:
         customers = Customer.objects.alias(capitals=Upper("name")).order_by("pk")
         customers = customers.filter(Q(name__in=names) | Q(capitals__in={name.upper() for name in names}))
         for customer in customers:
-            self._namesakes[bare(customer.name)].append(customer)
+            self._namesakes[folded(customer.name)].append(customer)
         sought = Q(vin__in={order.car.vin for order in orders} - {""})
-        sought |= Q(pk__in=with_plates({order.car.plate for order in orders} - {""}))
+        sought |= Q(pk__in=[car.pk for car in cars_with_plates({order.car.plate for order in orders})])
         if any(not order.car.vin and not order.car.plate for order in orders):
             sought |= Q(owner__in=customers)
         for car in Car.objects.filter(sought).select_related("owner", "vehicle").order_by("pk"):
@@ -54,32 +44,38 @@ class Register:
         if car.vin:
             self._cars[f"vin:{car.vin}"] = car
         if car.plate:
-            self._by_plate[bare(car.plate)].append(car)
-        self._by_name[f"{bare(car.owner.name)}:{bare(str(car))}"].append(car)
+            self._by_plate[plate_key(car.plate)].append(car)
+        self._by_name[f"{folded(car.owner.name)}:{folded(str(car))}"].append(car)
 
     def car_of(self, order: PastOrder, unit: str) -> Car:
         past = order.car
-        name = past.identity(order.customer) if past.vin or not past.source_id else f"ours:{past.source_id}"
+        name = self._name_of(past, order.customer)
         if name not in self._cars:
             self._cars[name] = self._alike(past, order.customer) or self._add_car(order, unit)
         return self._cars[name]
 
+    @staticmethod
+    def _name_of(past: PastCar, customer: PastCustomer) -> str:
+        if past.source_id and not past.vin:
+            return f"ours:{past.source_id}"
+        return f"plate:{plate_key(past.plate)}" if past.plate and not past.vin else past.identity(customer)
+
     def _alike(self, past: PastCar, customer: PastCustomer) -> Car | None:
         """Only where one car fits. A wrong match mixes two histories, while a second record can be merged."""
-        owner = bare(customer.name or UNKNOWN_CUSTOMER)
+        owner = folded(customer.name or UNKNOWN_CUSTOMER)
         if past.plate:
-            cars = self._by_plate[bare(past.plate)]
-            theirs = [car for car in cars if bare(car.owner.name) == owner]
+            cars = self._by_plate[plate_key(past.plate)]
+            theirs = [car for car in cars if folded(car.owner.name) == owner]
             # Plates move from car to car, so one that comes with a new VIN is not enough.
             cars = [car for car in theirs if not car.vin] if past.vin else theirs or cars
         else:
-            cars = [] if past.vin else self._by_name[f"{owner}:{bare(past.description or 'Unnamed car')}"]
+            cars = [] if past.vin else self._by_name[f"{owner}:{folded(past.description or 'Unnamed car')}"]
         if len(cars) != 1:
             return None
         (found,) = cars
         if past.vin or past.source_id:
             # It is spoken for: another VIN, or another car of our export, is another car.
-            for index in (self._by_plate[bare(past.plate)], self._by_name[f"{owner}:{bare(str(found))}"]):
+            for index in (self._by_plate[plate_key(past.plate)], self._by_name[f"{owner}:{folded(str(found))}"]):
                 index[:] = [car for car in index if car is not found]
         return found
 
@@ -102,17 +98,17 @@ class Register:
         past, owner = order.customer, car.owner
         if not past.name:
             return owner
-        is_owner = bare(past.name) == bare(owner.name) and not (past.source_id and car.pk is None)
+        is_owner = folded(past.name) == folded(owner.name) and not (past.source_id and car.pk is None)
         return owner if is_owner else self._customer(past)
 
     def _customer(self, past: PastCustomer) -> Customer:
-        name = (bare(past.name) or past.name, _phone(past.phone), past.source_id)
+        name = (folded(past.name) or past.name, phone_key(past.phone), past.source_id)
         if name not in self._customers:
             # As at the counter, a name alone is not enough to call two customers the same person.
             same = (
                 one
-                for one in self._namesakes[bare(past.name)]
-                if (_phone(past.phone) and _phone(past.phone) == _phone(one.phone))
+                for one in self._namesakes[folded(past.name)]
+                if (phone_key(past.phone) and phone_key(past.phone) == phone_key(one.phone))
                 or (past.email and past.email.lower() == one.email.lower())
             )
             self._customers[name] = next(same, None) or self._add_customer(past)

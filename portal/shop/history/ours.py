@@ -8,7 +8,7 @@ from decimal import Decimal
 from uuid import UUID
 
 from portal.shop.history.amounts import read_unit
-from portal.shop.history.cells import Cell, Unreadable, as_text, bare
+from portal.shop.history.cells import Cell, Unreadable, as_text, folded
 from portal.shop.history.dates import spell_date
 from portal.shop.history.grouping import joined
 from portal.shop.history.records import ONE, ZERO, History, PastCar, PastCustomer, PastLine, PastOrder, cents
@@ -23,12 +23,12 @@ Finder = Callable[[str], int | None]
 
 
 def _finder(table: Table) -> Finder:
-    places = {bare(column.name): place for place, column in enumerate(table.columns)}
+    places = {folded(column.name): place for place, column in enumerate(table.columns)}
     found: dict[str, int | None] = {}
 
     def place_of(heading: str) -> int | None:
         if heading not in found:
-            found[heading] = places.get(bare(heading))
+            found[heading] = places.get(folded(heading))
         return found[heading]
 
     return place_of

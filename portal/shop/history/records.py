@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum
 from uuid import UUID
 
-from portal.shop.history.cells import bare
+from portal.shop.history.cells import folded
 from portal.shop.history.tables import Table
 
 ZERO, ONE = Decimal(0), Decimal(1)
@@ -40,8 +40,8 @@ class PastCar:
     def identity(self, customer: PastCustomer) -> str:
         """Part of every order's key, so it must never change. Empty if nothing names the car."""
         if self.vin or self.plate:
-            return f"vin:{self.vin}" if self.vin else f"plate:{bare(self.plate)}"
-        return f"named:{bare(customer.name)}:{bare(self.description)}" if customer.name or self.description else ""
+            return f"vin:{self.vin}" if self.vin else f"plate:{folded(self.plate)}"
+        return f"named:{folded(customer.name)}:{folded(self.description)}" if customer.name or self.description else ""
 
 
 @dataclass(frozen=True)

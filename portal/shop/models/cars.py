@@ -14,8 +14,8 @@ from procedures.models import VehicleModel
 _MARKS = "[ ().+-]"
 
 
-def bare(text: str) -> str:
-    """As a `lookup` column holds it, but for letter case."""
+def as_looked_up(text: str) -> str:
+    """As a `lookup` column holds it, but for letter case. It is for searching, and never decides a match."""
     return re.sub(_MARKS, "", text)
 
 

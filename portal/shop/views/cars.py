@@ -11,7 +11,7 @@ from portal.shop.finding import find_cars, find_customers
 from portal.shop.forms.cars import CarForm, ChoiceForm, NewOwnerForm
 from portal.shop.merging import merge_cars
 from portal.shop.models import Car, Customer
-from portal.shop.models.cars import bare
+from portal.shop.models.cars import as_looked_up
 from portal.shop.views.saving import choosing_page, is_saved, saving_page
 from portal.shop.vin_text import tidy_vin
 from portal.shop.vins import decode, likely_vehicles
@@ -73,7 +73,7 @@ def sell(request: HttpRequest, car_id: int) -> HttpResponse:
 @managers_only
 def merge(request: HttpRequest, car_id: int) -> HttpResponse:
     car = get_object_or_404(Car, pk=car_id)
-    sought = request.GET.get("q", bare(car.plate) or car.owner.name).strip()
+    sought = request.GET.get("q", as_looked_up(car.plate) or car.owner.name).strip()
     return choosing_page(
         request,
         ChoiceForm(posted(request), find_cars(sought).exclude(pk=car.pk)),

@@ -93,6 +93,19 @@ def test_a_car_changes_owner_and_its_orders_do_not(api, order):
     assert api("PATCH", f"/customers/{buyer['id']}", version=buyer["version"], phone="1")["name"] == "Sam Roe"
 
 
+def test_a_namesakes_car_is_neither_given_nor_changed(api):
+    first, second = (api("POST", "/customers", name="Pat Lee", phone=phone) for phone in ("555 0100", "555 0199"))
+    details = {"description": "Van", "plate": "PAT 1", "distance_unit": "mi"}
+    api("POST", "/cars", owner=first["id"], vin="NT30-000123", **details)
+    assert api("POST", "/cars", 400, owner=second["id"], vin="NT30-000123", **details)["code"] == "car-on-file"
+    assert api("POST", "/cars", owner=second["id"], **details)["owner"] == second["id"]
+    assert api("GET", f"/customers/{first['id']}") == first
+
+
+def test_a_word_for_a_phone_does_not_make_two_namesakes_one(api):
+    assert len({api("POST", "/customers", name="Pat Lee", phone="none")["id"] for _ in range(2)}) == 2
+
+
 @pytest.mark.parametrize(
     ("fields", "status"),
     [

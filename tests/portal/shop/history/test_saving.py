@@ -3,7 +3,7 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
 from portal.shop.history.saving import import_history
@@ -148,3 +148,23 @@ def test_more_rows_take_no_more_queries(shop):
         return len(captured)
 
     assert queries(1000, 2) == queries(2000, 60)
+
+
+@pytest.mark.parametrize(
+    ("on_file", "written", "cars"),
+    [
+        ("AB/123", "ab 123", 1),
+        ("AB123", "AB–123", 1),
+        ("(AB) 123", "AB·123", 1),
+        ("MÜ-A 1", "mü a1", 1),
+        ("MÜ-A 1", "MU-A 1", 2),
+    ],
+)
+def test_the_import_and_the_counter_agree_on_which_plates_are_one(db, on_file, written, cars):
+    build.order(plate=on_file)
+    with transaction.atomic():
+        build.order(plate=written.upper())
+        assert Car.objects.count() == cars
+        transaction.set_rollback(True)
+    save(f"Plate,Date\n{on_file},2025-01-01\n{written},2025-01-02")
+    assert Car.objects.count() == cars
