@@ -1,106 +1,24 @@
 """Shops, customers and cars."""
 
-from typing import Any, Literal
+from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Field, Router, Schema
+from ninja import Router
 from ninja.pagination import paginate
 
+from portal.api.car_schemas import CarOut, CarPatch, CustomerOut, CustomerPatch, NewCar, NewCustomer, ShopOut
 from portal.api.paging import Paging
-from portal.api.writing import Patch, Sent, user_who_may, valid, version_of
+from portal.api.writing import user_who_may, valid
 from portal.shop.cars import edit_car, edit_customer, find_or_add_car, find_or_add_customer
 from portal.shop.changes import Edit
 from portal.shop.finding import find_cars, find_customers
 from portal.shop.forms.cars import CarForm, CustomerForm
 from portal.shop.models import Car, Customer, Shop
-from portal.shop.vins import decode
 from procedures.models import VehicleModel
 
 router = Router(tags=["shop"])
-
-_SLUG = r"^[\w-]+$"
-
-
-class ShopOut(Schema):
-    id: int
-    name: str
-    time_zone: str
-    currency: str
-    distance_unit: str
-
-
-class NewCustomer(Sent):
-    name: str
-    phone: str = ""
-    email: str = ""
-
-
-class CustomerPatch(Patch):
-    name: str = ""
-    phone: str = ""
-    email: str = ""
-
-
-class CustomerOut(Schema):
-    id: int
-    url: str = Field(alias="get_absolute_url")
-    version: str
-    name: str
-    phone: str
-    email: str
-
-    @staticmethod
-    def resolve_version(customer: Customer) -> str:
-        return version_of(customer, CustomerPatch.editable())
-
-
-class CarFields(Sent):
-    vehicle: str | None = Field(None, pattern=_SLUG, description="The slug of a vehicle in the library.")
-    description: str = Field("", description="Year, make and model, for a car that the library lacks.")
-    vin: str = ""
-    plate: str = ""
-
-
-class NewCar(CarFields):
-    owner: int
-    distance_unit: Literal["mi", "km"]
-
-
-class CarPatch(Patch, CarFields):
-    owner: int = Field(0, description="Another customer, when the car is sold.")
-    distance_unit: Literal["mi", "km"] = "mi"
-
-
-class CarOut(Schema):
-    id: int
-    url: str = Field(alias="get_absolute_url")
-    version: str
-    name: str
-    owner: int = Field(alias="owner_id")
-    vehicle: str | None
-    description: str
-    vin: str
-    vin_warning: str
-    plate: str
-    distance_unit: str
-
-    @staticmethod
-    def resolve_version(car: Car) -> str:
-        return version_of(car, CarPatch.editable())
-
-    @staticmethod
-    def resolve_name(car: Car) -> str:
-        return str(car)
-
-    @staticmethod
-    def resolve_vehicle(car: Car) -> str | None:
-        return car.vehicle.slug if car.vehicle else None
-
-    @staticmethod
-    def resolve_vin_warning(car: Car) -> str:
-        return decode(car.vin).warning
 
 
 @router.get("/shops", response=list[ShopOut])

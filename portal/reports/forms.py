@@ -8,18 +8,11 @@ from portal.accounts.models import User
 from portal.reports.figures import DIAGNOSIS_TIMES, NOBODY
 from portal.reports.models import Mark
 from portal.reports.periods import PRESETS
+from portal.shop.forms.fields import DayField
 from portal.shop.models import Shop, Status
 from procedures.models import VehicleModel
 
 OPEN = "open"
-
-
-class DayField(forms.DateField):
-    """Only what a date picker sends, since 03/04 could be either of two days."""
-
-    input_formats = ["%Y-%m-%d"]
-    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
-    default_error_messages = {"invalid": "Give a real date as year-month-day, such as 2026-03-31."}
 
 
 class ShopAndDatesForm(forms.Form):

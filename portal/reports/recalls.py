@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from django.db.models import Exists, F, Func, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from portal.bay.models import Run, RunEvent
 from portal.shop.finding import MOST_WORDS
@@ -118,16 +118,18 @@ def orders_of(runs: QuerySet[Run]) -> QuerySet[WorkOrder]:
 
 
 def orders_with_part(text: str) -> QuerySet[WorkOrder]:
-    """By a part number however it is punctuated, or by words on a line or in the correction."""
-    bare, words = re.sub(r"[\W_]", "", text), text.split()[:MOST_WORDS]
-    if not bare:
+    """By a part number however it is punctuated, or by words, on a line or in the correction."""
+    characters, words = re.findall(r"[^\W_]", text), text.split()[:MOST_WORDS]
+    if not characters:
         return WorkOrder.objects.none()
-    lines = Line.objects.filter(is_declined=False).alias(bare_number=_bare("part_number"))
-    described = Q(*(Q(description__icontains=word) | Q(part_number__icontains=word) for word in words))
-    fitted = lines.filter(Q(bare_number__icontains=bare) | described).order_by().values("order")
-    written = WorkOrder.objects.filter(*(Q(correction__icontains=word) for word in words)).order_by().values("pk")
+    spaced_anyhow = r"[\W_]*".join(characters)
+    on_a_line = Q(*(Q(description__icontains=word) | Q(part_number__icontains=word) for word in words))
+    on_a_line |= Q(part_number__iregex=spaced_anyhow)
+    in_the_correction = Q(*(Q(correction__icontains=word) for word in words))
+    # Only a number is sought so in prose, where "fan" would be found in "of an".
+    if any(map(str.isdigit, characters)):
+        on_a_line |= Q(description__iregex=spaced_anyhow)
+        in_the_correction |= Q(correction__iregex=spaced_anyhow)
+    fitted = Line.objects.filter(on_a_line, is_declined=False).order_by().values("order")
+    written = WorkOrder.objects.filter(in_the_correction).order_by().values("pk")
     return WorkOrder.objects.filter(pk__in=fitted.union(written)).exclude(status=Status.VOID)
-
-
-def _bare(name: str) -> Func:
-    return Func(F(name), Value(r"[\W_]"), Value(""), Value("g"), function="regexp_replace", output_field=TextField())

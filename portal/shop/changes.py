@@ -9,7 +9,7 @@ from django.utils.text import capfirst
 
 from portal.accounts.models import User
 from portal.shop.models import Change, Recount, Status, WorkOrder
-from portal.shop.money import plain_number
+from portal.shop.numbers import plain_number
 from procedures.refusals import Refused
 
 LONGEST_REASON = 500

@@ -8,13 +8,13 @@ from django.db.models import Exists, OuterRef, QuerySet
 from portal.accounts.models import User
 from portal.shop.changes import Difference, Edit, apply_edit, lock_for_change, lock_open_order, log_changes
 from portal.shop.models import Car, FollowUp, Line, Status, WorkOrder
-from portal.shop.money import add_up, plain_number
+from portal.shop.money import add_up
+from portal.shop.numbers import LARGEST_TOTAL, plain_number
 from procedures.models import Procedure
 from procedures.prepared import Slot, prepared
 from procedures.refusals import Refused
 
 MOST_LINES = 500
-LARGEST_TOTAL = 10**11
 
 
 def describe(line: Line) -> str:

@@ -6,15 +6,15 @@ from decimal import Decimal
 from babel.numbers import format_currency
 
 from portal.shop.models import Line, WorkOrder
-from portal.shop.models.work import to_cents
+from portal.shop.numbers import cents
 
 
 def add_up(order: WorkOrder, lines: Iterable[Line]) -> None:
     """Sets the subtotal and the tax. Does not save."""
     amounts = [(line.kind, line.amount or Decimal(0)) for line in lines if not line.is_declined]
     taxed = (amount for kind, amount in amounts if order.taxes_labour or kind != Line.Kind.LABOUR)
-    order.subtotal = to_cents(sum((amount for _, amount in amounts), Decimal(0)))
-    order.tax = to_cents(sum(taxed, Decimal(0)) * order.tax_percent / 100)
+    order.subtotal = cents(sum((amount for _, amount in amounts), Decimal(0)))
+    order.tax = cents(sum(taxed, Decimal(0)) * order.tax_percent / 100)
 
 
 def show_money(amount: Decimal, currency: str, decimal_mark: str = ".") -> str:
@@ -23,8 +23,3 @@ def show_money(amount: Decimal, currency: str, decimal_mark: str = ".") -> str:
 
 def locale_for(decimal_mark: str) -> str:
     return "en_US" if decimal_mark == "." else "de_DE"
-
-
-def plain_number(number: Decimal) -> str:
-    """1.500 as 1.5, and 100 never as 1E+2."""
-    return f"{number.normalize():f}"

@@ -8,7 +8,6 @@ from django.db.models import Q, QuerySet
 from portal.shop.models import Car, DistanceUnit, Status, WorkOrder
 from procedures.refusals import Refused
 
-HIGHEST_ODOMETER = 9_999_999
 KM_IN_A_MILE = 1.609344
 # Past these, a reading is more likely a slip of the finger than a fact.
 HIGHEST_LIKELY = 500_000

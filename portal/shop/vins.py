@@ -60,7 +60,7 @@ def _why_not_a_vin(vin: str) -> str:
 
 def likely_vehicles(vin: str) -> list[VehicleModel]:
     """Those that cars with the same model and year in their VINs were given, and then the maker's of that year."""
-    decoded, offered = decode(vin), list(VehicleModel.objects.with_procedures())
+    decoded = decode(vin)
     if not decoded.name:
         return []
     alike = Car.objects.filter(vin__startswith=vin[_MODEL_PART], vin__regex=f"^.{{{_YEAR_AT}}}{vin[_YEAR_AT]}")
@@ -70,5 +70,5 @@ def likely_vehicles(vin: str) -> list[VehicleModel]:
     def fits(vehicle: VehicleModel) -> bool:
         return slug(vehicle.make).split("-")[0] in makers and vehicle.year in (None, *decoded.years)
 
-    found = [vehicle for vehicle in offered if vehicle.pk in given or fits(vehicle)]
+    found = [vehicle for vehicle in VehicleModel.objects.with_procedures() if vehicle.pk in given or fits(vehicle)]
     return sorted(found, key=lambda vehicle: -given.get(vehicle.pk, 0))

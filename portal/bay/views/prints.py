@@ -21,6 +21,7 @@ def printed(request: HttpRequest, order_id: int, kind: str) -> HttpResponse:
         "record": record,
         "story": {"cause": order.cause, "correction": order.correction} | record.drafts_to_offer,
         "kind": kind,
+        "is_print": True,
         "prints": PRINTS.items(),
         "heading": PRINTS[kind],
         "qr_code": code.svg_data_uri(scale=4, light="#fff"),

@@ -11,6 +11,7 @@ from portal.bay.forms import ConfirmScanForm, ScanForm
 from portal.bay.models import Scan
 from portal.bay.scans import confirm_scan, receive_scan
 from portal.shop.models import WorkOrder
+from portal.shop.views.saving import is_saved
 from procedures.access import signed_in
 from procedures.refusals import Refused
 from procedures.views.files import send_file
@@ -41,14 +42,13 @@ def new_scan(request: HttpRequest, order_id: int) -> HttpResponse:
 def scan(request: HttpRequest, scan_id: int) -> HttpResponse:
     scan = get_object_or_404(Scan.objects.select_related("order__car", "user", "confirmed_by"), pk=scan_id)
     form = ConfirmScanForm(posted(request), scan)
-    if form.is_valid():
+
+    def confirm() -> None:
         sent = form.cleaned_data
-        try:
-            confirm_scan(scan, [*sent["codes"], *sent["more"]], sent["phase"], signed_in(request))
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
-            return redirect(scan.order)
+        confirm_scan(scan, [*sent["codes"], *sent["more"]], sent["phase"], signed_in(request))
+
+    if is_saved(form, confirm):
+        return redirect(scan.order)
     context = {"scan": scan, "order": scan.order, "form": form}
     return render(request, "bay/scan.html", context, status=400 if form.errors else 200)
 

@@ -4,7 +4,7 @@ from django.views.decorators.http import require_http_methods
 
 from portal.accounts.access import order_writers_only
 from portal.reports.merging import merge_orders
-from portal.shop.forms.cars import ChoiceForm
+from portal.shop.forms.choosing import ChoiceForm
 from portal.shop.models import WorkOrder
 from portal.shop.views.saving import choosing_page
 from procedures.access import signed_in

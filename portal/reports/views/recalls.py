@@ -21,17 +21,8 @@ from procedures.views.paging import page_of
 from procedures.views.spreadsheets import csv_response, wants_csv
 
 _HEADER = [
-    "Vehicle",
-    "Plate",
-    "VIN",
-    "Present owner",
-    "Phone",
-    "Email",
-    "Order",
-    "Status",
-    "Date in",
-    "Date out",
-    "Shop",
+    *("Vehicle", "Plate", "VIN", "Present owner", "Phone", "Email"),
+    *("Order", "Status", "Date in", "Date out", "Shop"),
 ]
 
 

@@ -1,11 +1,9 @@
-from typing import Any
-
 from django import forms
-from django.db.models import Model, Q
+from django.db.models import Q
 from django.urls import reverse_lazy
 
 from portal.shop.forms.editing import EditForm
-from portal.shop.forms.fields import CapitalsField, VinField, odometer_reason_field
+from portal.shop.forms.fields import CapitalsField, VinField
 from portal.shop.models import Car, Customer, DistanceUnit
 from procedures.models import VehicleModel
 
@@ -17,7 +15,6 @@ _DECODES_AS_TYPED = {
     "autocomplete": "off",
     "autocapitalize": "characters",
 }
-MOST_CHOICES = 10
 
 
 class CarForm(EditForm):
@@ -63,32 +60,3 @@ class CustomerForm(EditForm):
     name = forms.CharField(max_length=200)
     phone = forms.CharField(max_length=40, required=False, widget=forms.TextInput({"inputmode": "tel"}))
     email = forms.EmailField(max_length=254, required=False)
-
-
-class _Choice(forms.ModelChoiceField[Any]):
-    def label_from_instance(self, row: Model) -> str:
-        match row:
-            case Car():
-                details = [row, row.plate, row.vin, row.owner]
-            case Customer():
-                details = [row, row.phone, row.email, *row.cars.all()[:3]]
-            case _:
-                details = [row, getattr(row, "concern", "")[:80]]
-        return " · ".join(map(str, filter(None, details)))
-
-
-class ChoiceForm(forms.Form):
-    """One of the cars, customers or orders that a search found."""
-
-    chosen = _Choice(None, widget=forms.RadioSelect, label="Choose one")
-
-    def __init__(self, data: Any, found: Any) -> None:
-        super().__init__(data)
-        self.offered = list(found.values_list("pk", flat=True)[:MOST_CHOICES])
-        self.fields["chosen"].queryset = found.filter(pk__in=self.offered)  # type: ignore[attr-defined]
-
-
-class MoveOrderForm(ChoiceForm):
-    to_its_owner = forms.BooleanField(label="Make that car's owner the order's customer", required=False, initial=True)
-    reason = forms.CharField(max_length=500)
-    odometer_reason = odometer_reason_field()

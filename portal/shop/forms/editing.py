@@ -7,7 +7,7 @@ from django import forms
 from django.db.models import Model
 from django.http import QueryDict
 
-from portal.shop.changes import Clash, Edit, fingerprint
+from portal.shop.changes import LONGEST_REASON, Clash, Edit, fingerprint
 
 
 class EditForm(forms.Form):
@@ -28,7 +28,9 @@ class EditForm(forms.Form):
         for name in present.keys() - self.sent:
             self.fields[name].required = False
         if is_amendment:
-            self.fields["reason"] = forms.CharField(label="Reason for amending a closed order", max_length=500)
+            self.fields["reason"] = forms.CharField(
+                label="Reason for amending a closed order", max_length=LONGEST_REASON
+            )
 
     def fit_to_row(self) -> None:
         """Add, drop or adjust fields for `self.row`."""

@@ -9,8 +9,8 @@ from babel.numbers import NumberFormatError, parse_decimal
 from django import forms
 
 from portal.accounts.models import User
-from portal.shop.money import locale_for, plain_number
-from portal.shop.odometers import HIGHEST_ODOMETER
+from portal.shop.money import locale_for
+from portal.shop.numbers import HIGHEST_ODOMETER, plain_number
 from portal.shop.vin_text import tidy_vin
 
 LONGEST_TEXT = 20_000
@@ -36,8 +36,11 @@ class TextField(forms.CharField):
 
 
 class DayField(forms.DateField):
-    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    """Only what a date picker sends, since 03/04 could be either of two days."""
+
     input_formats = ["%Y-%m-%d"]
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    default_error_messages = {"invalid": "Give a real date as year-month-day, such as 2026-03-31."}
 
 
 class OdometerField(forms.IntegerField):

@@ -4,6 +4,8 @@ from typing import Any
 from django import forms
 
 from portal.shop.actions import Visit
+from portal.shop.changes import LONGEST_REASON
+from portal.shop.forms.choosing import ChoiceForm
 from portal.shop.forms.editing import EditForm
 from portal.shop.forms.fields import (
     AmountField,
@@ -102,4 +104,10 @@ class OrderForm(StoryForm, ProgressForm):
 
 
 class ReasonForm(forms.Form):
-    reason = forms.CharField(max_length=500)
+    reason = forms.CharField(max_length=LONGEST_REASON)
+
+
+class MoveOrderForm(ChoiceForm):
+    to_its_owner = forms.BooleanField(label="Make that car's owner the order's customer", required=False, initial=True)
+    reason = forms.CharField(max_length=LONGEST_REASON)
+    odometer_reason = odometer_reason_field()

@@ -31,3 +31,12 @@ class ShopForm(FirstShopForm):
         ]
         widgets = {"address": forms.Textarea({"rows": 2})}
         help_texts = {"tax_percent": "An order keeps the tax and the currency that it was opened with."}
+
+
+class OwnershipForm(forms.Form):
+    is_owned = forms.BooleanField(label="The shop owns it", required=False)
+    place = forms.CharField(label="Where it is kept", max_length=200, required=False)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("place") and not self.cleaned_data["is_owned"]:
+            self.add_error("is_owned", "Tick this, or clear the place below.")

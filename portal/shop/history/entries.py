@@ -5,8 +5,9 @@ from decimal import Decimal
 from portal.shop.history.amounts import read_currency, read_unit
 from portal.shop.history.cells import as_text, folded, says_nothing
 from portal.shop.history.columns import EXTRA_FIELD, Field
-from portal.shop.history.records import ONE, ZERO, Entry, PastCar, PastCustomer, PastLine, cents
+from portal.shop.history.records import ONE, ZERO, Entry, PastCar, PastCustomer, PastLine
 from portal.shop.history.rows import HIGHEST_AMOUNT, Row
+from portal.shop.numbers import cents, plain_number
 from portal.shop.vin_text import tidy_vin
 
 NO_DESCRIPTION = "No description"
@@ -151,5 +152,5 @@ def _line(kind: str, name: str, count: Decimal | None, amount: Decimal | None, p
     if cents(price * count) == cents(amount):
         return PastLine(kind, name, count, price, part_number)
     # No price in whole cents gives the file's amount, and the amount matters more.
-    counted = f"{count.normalize():f} h" if kind == "labour" else f"× {count.normalize():f}"
+    counted = f"{plain_number(count)} h" if kind == "labour" else f"× {plain_number(count)}"
     return PastLine(kind, f"{name} ({counted})", ONE, cents(amount), part_number)

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 
 from portal.shop.models import Line, WorkOrder
-from portal.shop.money import plain_number
+from portal.shop.numbers import plain_number
 from procedures.views.spreadsheets import csv_response
 
 _ORDER = (

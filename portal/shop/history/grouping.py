@@ -10,7 +10,8 @@ from typing import TypeVar
 
 from portal.shop.history.cells import folded
 from portal.shop.history.entries import NO_DESCRIPTION
-from portal.shop.history.records import ONE, ZERO, Entry, History, PastCar, PastCustomer, PastLine, PastOrder, cents
+from portal.shop.history.records import ONE, ZERO, Entry, History, PastCar, PastCustomer, PastLine, PastOrder
+from portal.shop.numbers import cents
 
 Value = TypeVar("Value")
 Named = TypeVar("Named", PastCar, PastCustomer)

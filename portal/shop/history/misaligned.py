@@ -10,6 +10,7 @@ from portal.shop.history.tables import Table
 
 _BEFORE_A_COMMA = re.compile(r"[^\d.,]{0,4}\d{1,3}")
 _AFTER_THOUSANDS = re.compile(r"\d{3}(?:\.\d\d?)?(?:\)| ?[$€£]| ?(?:km|mi|miles|[A-Z]{3}))?")
+_CENTS, _SIGN = re.compile(r"\.\d\d"), re.compile(r"[(-]?[$€£]")
 _AFTER_UNITS = re.compile(r"\d\d(?: ?[$€£])?")
 
 
@@ -51,6 +52,7 @@ def _split_numbers(table: Table) -> Iterator[tuple[int, str]]:
     for place in (place for place in table.places_of(*MONEY, *READINGS) if place + 1 < width):
         column, neighbour = table.columns[place : place + 2]
         holds_words = _holds_words(table, place + 1)
+        out_of_style = _out_of_style(table, place) if column.field in MONEY and neighbour.field in MONEY else set()
         for number, row in rows.items():
             head, tail = as_text(row[place]), as_text(row[place + 1])
             if not _BEFORE_A_COMMA.fullmatch(head) or any(row[width:]):
@@ -60,9 +62,30 @@ def _split_numbers(table: Table) -> Iterator[tuple[int, str]]:
                 continue
             # No amount starts with a zero, and no tax is hundreds on a few units.
             is_no_amount = tail.startswith("0") or (neighbour.field == Field.TAX and is_thousands and len(head) < 3)
-            if holds_words or (is_width_kept and len(row) > width) or (neighbour.field in MONEY and is_no_amount):
+            is_one_amount = neighbour.field in MONEY and (is_no_amount or number in out_of_style)
+            if holds_words or (is_width_kept and len(row) > width) or is_one_amount:
                 cause = f'"{head},{tail}" looks like one number, split between {column.name} and {neighbour.name}'
                 yield number, f"{cause}. Put quotes round it or, if they are two, write the first as {head}.00"
+
+
+def _out_of_style(table: Table, place: int) -> set[int]:
+    """Rows whose two amounts are written unlike any other in their columns, but like them if they are one."""
+    pairs = {number: (as_text(row[place]), as_text(row[place + 1])) for number, row in table.rows.items()}
+    suspects = {
+        number: (head, tail)
+        for number, (head, tail) in pairs.items()
+        if _BEFORE_A_COMMA.fullmatch(head) and _AFTER_THOUSANDS.fullmatch(tail)
+    }
+    others = [pair for number, pair in pairs.items() if number not in suspects]
+    heads, tails = ([pair[side] for pair in others if re.search("[1-9]", pair[side])] for side in (0, 1))
+    # A spreadsheet that writes 45 for 45.00 may write 12.34 in every other row, but it never writes 12.30.
+    always_has_cents = all(map(_CENTS.search, heads)) and any(re.search(r"\.\d0", head) for head in heads)
+    always_has_sign = bool(tails) and all(map(_SIGN.match, tails))
+    return {
+        number
+        for number, (head, tail) in suspects.items()
+        if (always_has_cents and _CENTS.search(tail)) or (always_has_sign and _SIGN.match(head))
+    }
 
 
 def _holds_words(table: Table, place: int) -> bool:

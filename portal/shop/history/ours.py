@@ -9,11 +9,13 @@ from uuid import UUID
 
 from portal.shop.history.amounts import read_unit
 from portal.shop.history.cells import Cell, Unreadable, as_text, folded
+from portal.shop.history.conventions import Conventions
 from portal.shop.history.dates import spell_date
 from portal.shop.history.grouping import joined
-from portal.shop.history.records import ONE, ZERO, History, PastCar, PastCustomer, PastLine, PastOrder, cents
-from portal.shop.history.rows import BadRow, Conventions, Row
+from portal.shop.history.records import ONE, ZERO, History, PastCar, PastCustomer, PastLine, PastOrder
+from portal.shop.history.rows import BadRow, Row
 from portal.shop.history.tables import Table
+from portal.shop.numbers import cents
 from portal.shop.vin_text import tidy_vin
 
 _NEEDED = ("Status", "Date in", "Date out", "Concern", "Line", "Kind", "Quantity", "Price", "Total")

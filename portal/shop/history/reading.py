@@ -8,15 +8,18 @@ from datetime import date
 from portal.shop.history.cells import as_text, quoted
 from portal.shop.history.columns import DATES, SHARED, Field
 from portal.shop.history.continuing import continue_orders
+from portal.shop.history.conventions import Conventions, shown_date_order, shown_decimal_mark
 from portal.shop.history.dates import looks_like_a_date
 from portal.shop.history.entries import read_entry
 from portal.shop.history.grouping import UNEXPLAINED, fill_in, group, number_key
 from portal.shop.history.misaligned import misaligned_rows
 from portal.shop.history.ours import date_order_by_moments, read_our_orders
 from portal.shop.history.records import Entry, History, PastCar, PastOrder, Question
-from portal.shop.history.rows import BadRow, Conventions, Row, shown_date_order, shown_decimal_mark
+from portal.shop.history.rows import BadRow, Row
+from portal.shop.history.summaries import set_summaries_aside
 from portal.shop.history.tables import Layout, Table, find_tables
 from portal.shop.history.totals import undated_totals, without_totals
+from portal.shop.numbers import LARGEST_TOTAL
 from procedures.refusals import Refused
 
 MOST_MESSAGES = 50
@@ -37,6 +40,7 @@ def read_history(data: bytes, choices: Choices) -> History:
     try:
         history.tables = find_tables(data, choices.columns, history.warnings)
         for table in history.tables:
+            set_summaries_aside(table, history.warnings)
             _check_columns(table)
         if not any(table.rows for table in history.tables):
             raise Refused("empty", "The file has headings, but no rows under them.")
@@ -50,7 +54,11 @@ def read_history(data: bytes, choices: Choices) -> History:
         day_first = date_order_by_moments(ours[0])
     conventions = Conventions(day_first, choices.decimal_mark or shown_decimal_mark(history.tables))
     by_key = {order.key: order for table in ours for order in read_our_orders(table, conventions, history)}
-    history.orders = [*by_key.values(), *_read_others(others, conventions, choices.car, history)]
+    for order in [*by_key.values(), *_read_others(others, conventions, choices.car, history)]:
+        if sum(max(abs(line.amount), abs(line.price or 0)) for line in order.lines) < LARGEST_TOTAL:
+            history.orders.append(order)
+        else:
+            history.errors.append(f"{order.where}: the order's amounts are too large to be right.")
     history.errors, history.warnings = _first_of(history.errors), _first_of(history.warnings)
     return history
 

@@ -3,20 +3,16 @@
 import re
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from enum import StrEnum
 from uuid import UUID
 
 from portal.shop.history.cells import folded
 from portal.shop.history.tables import Table
+from portal.shop.numbers import cents
 
 ZERO, ONE = Decimal(0), Decimal(1)
 _TAX = re.compile(r"(?:(?:sales|state|local|total) )?(?:tax(?:es)?|vat|[ghpq]st|mwst|ust|tva|iva|btw)[\W\d]*", re.I)
-
-
-def cents(amount: Decimal) -> Decimal:
-    # Adding zero drops the sign of -0.00.
-    return amount.quantize(Decimal("0.01"), ROUND_HALF_UP) + ZERO
 
 
 @dataclass(frozen=True)

@@ -2,24 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import TypeVar
 
 from portal.shop.history.amounts import WrittenNumber, read_currency, spell_number, unit_in
 from portal.shop.history.cells import Cell, Unreadable, as_text, quoted, says_nothing
-from portal.shop.history.columns import COUNTS, DATES, MONEY, READINGS, Field
+from portal.shop.history.conventions import Conventions
 from portal.shop.history.dates import spell_date
 from portal.shop.history.records import History, Question
 from portal.shop.history.tables import Layout, Table
+from portal.shop.numbers import HIGHEST_ODOMETER
 from procedures.views.spreadsheets import unescape_formula
 
 Value = TypeVar("Value")
 
-HIGHEST_READING = 9_999_999
 HIGHEST_AMOUNT = 999_999_999
 HIGHEST_QUANTITY = 999_999
 _EARLIEST_YEAR = 1920
@@ -33,48 +31,6 @@ _FORCED_TEXT = re.compile(r'="([^"]*)"')
 
 class BadRow(Exception):
     """With no message, the row only waits for the answer to a question that has been put."""
-
-
-@dataclass(frozen=True)
-class Conventions:
-    """What is None or empty is not settled."""
-
-    day_first: bool | None
-    decimal_mark: str
-
-
-def _written(tables: list[Table], fields: tuple[Field, ...]) -> Iterator[tuple[Table, int, str]]:
-    for table in tables:
-        for place in table.places_of(*fields):
-            yield from ((table, at, cell) for at, row in table.rows.items() if isinstance(cell := row[place], str))
-
-
-def shown_date_order(tables: list[Table], history: History) -> bool | None:
-    """Whether the day comes first, if a day past the 12th or the layout shows it."""
-    shown: dict[bool, str] = {}
-    for table, number, cell in _written(tables, DATES):
-        with suppress(Unreadable):
-            if cell and (day_first := spell_date(cell).shows_day_first) is not None and day_first not in shown:
-                shown[day_first] = f"{table.where(number)} has {quoted(cell)}"
-    if len(shown) > 1:
-        history.ask(Question.DATES, f"Some dates put the day first and some the month. {'. '.join(shown.values())}.")
-        return None
-    return next(iter(shown), False if all(table.layout == Layout.CARFAX for table in tables) else None)
-
-
-def shown_decimal_mark(tables: list[Table]) -> str:
-    """From figures such as 12,50, or failing those, from ones that must be whole, such as an odometer's 84,120."""
-    marks, implied = set(), set()
-    for fields in (MONEY + COUNTS, READINGS):
-        for cell in {cell for _, _, cell in _written(tables, fields) if "." in cell or "," in cell}:
-            with suppress(Unreadable):
-                number = spell_number(cell)
-                marks.add(number.mark)
-                is_usual = (number.label, number.mark_if_whole) in (("$", "."), ("£", "."), ("€", ","))
-                if number.is_ambiguous and (fields is READINGS or is_usual):
-                    implied.add(number.mark_if_whole)
-    shown = marks - {""} or implied
-    return shown.pop() if len(shown) == 1 else ""
 
 
 class Row:
@@ -181,6 +137,6 @@ def _reading(cell: Cell) -> tuple[int, str]:
     unit = unit_in(written.label)
     # No odometer shows thousandths.
     number = written.read(written.mark_if_whole if written.is_ambiguous else "")
-    if (written.label and not unit) or not 0 <= number <= HIGHEST_READING:
-        raise Unreadable(f"is not an odometer reading from 0 to {HIGHEST_READING:,}")
+    if (written.label and not unit) or not 0 <= number <= HIGHEST_ODOMETER:
+        raise Unreadable(f"is not an odometer reading from 0 to {HIGHEST_ODOMETER:,}")
     return int(number), unit

@@ -1,13 +1,12 @@
-"""The tables in a file: where each one's headings are, what its columns mean, and which rows are records."""
+"""The tables in a file: where each one's headings are, and what its columns mean."""
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from portal.shop.history.amounts import spell_number, unit_in
-from portal.shop.history.cells import MAX_ROWS, Cell, Sheet, Unreadable, as_text, quoted, says_nothing, too_many_rows
+from portal.shop.history.amounts import unit_in
+from portal.shop.history.cells import MAX_ROWS, Cell, Sheet, as_text, quoted, too_many_rows
 from portal.shop.history.columns import (
     COUNTS,
     DATES,
@@ -28,14 +27,6 @@ from procedures.refusals import Refused
 MAX_BYTES = 30_000_000
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _VIN = re.compile(r"(?=.*\d)(?=.*[A-Z])[A-HJ-NPR-Z\d]{17}", re.IGNORECASE)
-_TOTAL = (
-    r"(?:(?:grand|report|order|invoice|ro|job|net|gross) |(?:sub|sous)-? ?)?"
-    r"(?:totals?|sum|(?:zwischen|end)?summe|gesamt(?:summe|betrag)?|totale|totaal|average|(?:amount|balance) due)"
-)
-_OF_WHAT = r"(?:for|of) .*|cost|spent|due|amount|price|charges|ttc|ht|\d+|\(.*\)"
-_WITH_TAX = r"(?:before|after|with|(?:in|ex)(?:c|cl|kl|cluding)?\.?) (?:tax|vat|gst|mwst)\.?"
-TOTAL_LABEL = re.compile(rf"[-*= ]{{0,9}}{_TOTAL}(?: (?:{_OF_WHAT}|{_WITH_TAX}))?[-*=:. ]{{0,9}}", re.IGNORECASE)
-ENDS_IN_TOTAL = re.compile(rf".* {_TOTAL}:?|(?:sub)?total (?:parts|labou?r)\W?", re.IGNORECASE)
 
 
 class Layout(StrEnum):
@@ -102,8 +93,6 @@ def find_tables(data: bytes, chosen: Mapping[str, Field | None], warnings: list[
         tables[0].sheet = ""
     if sum(len(table.rows) for table in tables) > MAX_ROWS:
         raise too_many_rows()
-    for table in tables:
-        _drop_summaries(table, warnings)
     return tables
 
 
@@ -185,43 +174,3 @@ def _checked(guess: Field | None, heading: str, cells: list[Cell]) -> Field | No
         return Field.VIN if heading_key(heading) in ("vehicle", "car") else guess
     named = {"parts": Field.PART, "labor": Field.LABOUR}.get(heading_key(heading))
     return named if named and any(re.search(r"[^\W\d]{4}", as_text(cell)) for cell in cells) else guess
-
-
-def _drop_summaries(table: Table, warnings: list[str]) -> None:
-    """Totals rows, and what stands below the last dated row and cannot be a record."""
-    dates, figures = table.places_of(*DATES), set(table.places_of(*MONEY, *COUNTS, *READINGS))
-    if not dates or table.layout == Layout.OURS:
-        return
-    labels = table.places_of(*DATES, Field.VIN, Field.NUMBER, Field.PLATE, Field.CUSTOMER)
-    of_work = set(table.places_of(Field.DESCRIPTION, Field.NUMBER, Field.PART, Field.LABOUR))
-    is_below, remarks = True, []
-    for number, row in reversed(list(table.rows.items())):
-        if any(row[place] != "" and (looks_like_a_date(row[place]) or _is_number(row[place])) for place in dates):
-            is_below = False
-            continue
-        filled = {place for place, cell in enumerate(row) if cell != ""}
-        is_total = any(TOTAL_LABEL.fullmatch(as_text(cell)) for cell in row)
-        if (
-            is_total
-            or any(ENDS_IN_TOTAL.fullmatch(as_text(row[place])) for place in labels)
-            or (is_below and filled <= figures and any(_is_sum(table, number, place) for place in filled))
-        ):
-            table.totals[number] = table.rows.pop(number)
-        elif is_below and filled == {0} and not filled & (of_work | figures):
-            del table.rows[number]
-            remarks.append(f"{table.where(number)} is left out, as a remark below the table.")
-        else:
-            is_below = False
-    warnings += reversed(remarks)
-
-
-def _is_number(cell: Cell) -> bool:
-    return as_text(cell).replace(".", "", 1).isdigit()
-
-
-def _is_sum(table: Table, number: int, place: int) -> bool:
-    with suppress(Unreadable):
-        written = {at: spell_number(row[place]) for at, row in table.rows.items() if not says_nothing(row[place])}
-        if last := written.pop(number, None):
-            return any(last.read(mark) == sum(one.read(mark) for one in written.values()) for mark in ".,")
-    return False

@@ -9,11 +9,14 @@ from decimal import Decimal
 
 from portal.shop.history.cells import Cell, as_text
 from portal.shop.history.columns import MONEY
+from portal.shop.history.conventions import Conventions
 from portal.shop.history.entries import read_entry
 from portal.shop.history.grouping import number_key
-from portal.shop.history.records import ZERO, Entry, History, cents
-from portal.shop.history.rows import BadRow, Conventions, Row
-from portal.shop.history.tables import ENDS_IN_TOTAL, TOTAL_LABEL, Table
+from portal.shop.history.records import ZERO, Entry, History
+from portal.shop.history.rows import BadRow, Row
+from portal.shop.history.summaries import ENDS_IN_TOTAL, TOTAL_LABEL
+from portal.shop.history.tables import Table
+from portal.shop.numbers import cents
 
 _BEFORE_TAX = re.compile(r"sub|zwischen|sous|net|before|ex", re.IGNORECASE)
 

@@ -1,7 +1,7 @@
 """What goes on an order: its lines, the customer's authorisations, and time clocked."""
 
 import uuid
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 
 import pgtrigger
 from django.conf import settings
@@ -9,11 +9,8 @@ from django.db import models
 
 from portal.shop import clock
 from portal.shop.models.orders import WorkOrder, frozen_once_closed, money_field
+from portal.shop.numbers import cents
 from procedures.models import Procedure
-
-
-def to_cents(amount: Decimal) -> Decimal:
-    return amount.quantize(Decimal("0.01"), ROUND_HALF_UP)
 
 
 class Line(models.Model):
@@ -54,7 +51,7 @@ class Line(models.Model):
 
     @property
     def amount(self) -> Decimal | None:
-        return None if self.price is None else to_cents(self.quantity * self.price)
+        return None if self.price is None else cents(self.quantity * self.price)
 
 
 class FollowUp(models.Model):

@@ -4,7 +4,8 @@ from django import template
 
 from portal.shop.estimates import overrun
 from portal.shop.models import WorkOrder
-from portal.shop.money import plain_number, show_money
+from portal.shop.money import show_money
+from portal.shop.numbers import plain_number
 
 register = template.Library()
 register.filter("overrun", overrun)

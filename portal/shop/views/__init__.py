@@ -1,1 +1,1 @@
-"""Pages for setting up shops and opening orders."""
+"""Pages for shops, customers, cars and tools, the board, and an order's forms."""

@@ -8,7 +8,8 @@ from portal.accounts.access import managers_only, order_writers_only
 from portal.shop.cars import edit_car
 from portal.shop.changes import Edit
 from portal.shop.finding import find_cars, find_customers
-from portal.shop.forms.cars import CarForm, ChoiceForm, NewOwnerForm
+from portal.shop.forms.cars import CarForm, NewOwnerForm
+from portal.shop.forms.choosing import ChoiceForm
 from portal.shop.merging import merge_cars
 from portal.shop.models import Car, Customer
 from portal.shop.models.cars import as_looked_up

@@ -10,8 +10,8 @@ from portal.shop.actions import edit_order, open_order, void_order
 from portal.shop.cars import CarOnFile
 from portal.shop.context import shop_in_use
 from portal.shop.finding import find_cars
-from portal.shop.forms.cars import CarForm, MoveOrderForm, NewOwnerForm
-from portal.shop.forms.orders import ProgressForm, ReasonForm, VisitForm
+from portal.shop.forms.cars import CarForm, NewOwnerForm
+from portal.shop.forms.orders import MoveOrderForm, ProgressForm, ReasonForm, VisitForm
 from portal.shop.lines import declined_before
 from portal.shop.merging import move_order
 from portal.shop.models import Car, WorkOrder

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from portal.shop.changes import Clash
-from portal.shop.forms.cars import ChoiceForm
+from portal.shop.forms.choosing import ChoiceForm
 from portal.shop.forms.editing import EditForm
 from portal.shop.forms.orders import ask_about_odometer
 from procedures.refusals import Refused

@@ -1,6 +1,5 @@
 """The tool catalogue."""
 
-from django import forms
 from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -8,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from portal.shop.context import shop_in_use
+from portal.shop.forms.shops import OwnershipForm
 from portal.shop.models import OwnedTool
 from portal.shop.tools import record_ownership, tools_at
 from procedures.access import editors_only, is_htmx
@@ -19,15 +19,6 @@ from procedures.views.forms import form_page, posted
 from procedures.views.managing import removing
 from procedures.views.paging import page_of
 from procedures.views.spreadsheets import csv_of, wants_csv
-
-
-class OwnershipForm(forms.Form):
-    is_owned = forms.BooleanField(label="The shop owns it", required=False)
-    place = forms.CharField(label="Where it is kept", max_length=200, required=False)
-
-    def clean(self) -> None:
-        if self.cleaned_data.get("place") and not self.cleaned_data["is_owned"]:
-            self.add_error("is_owned", "Tick this, or clear the place below.")
 
 
 @require_safe

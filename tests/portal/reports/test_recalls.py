@@ -86,14 +86,13 @@ def test_a_tree_that_went_another_way_did_not_use_the_torque(manager):
     assert affected(manager, links(manager, "cap")["Cap: 12 N·m"]) == numbers(at_the_step, not_yet_there)
 
 
-@pytest.mark.parametrize("sought", ["wp-1042 a", "WP1042A", "water pump"])
+@pytest.mark.parametrize("sought", ["wp-1042 a", "WP.1042.A", "WP1042A", "water pump"])
 def test_a_part_is_traced_however_its_number_is_typed(manager, sought):
     fitted, declined = arrive(car(), DAY), arrive(car(), DAY)
     visits.fit(fitted, "Pump, water", part_number="WP 1042-A")
     visits.fit(declined, "Pump, water", part_number="WP 1042-A", is_declined=True)
     old = visits.imported(car(), DAY, "Replaced water pump WP1042A")
-    assert affected(manager, f"/recall/part/?q={sought}") >= numbers(fitted)
-    assert affected(manager, f"/recall/part/?q={sought}") <= numbers(fitted, old)
+    assert affected(manager, f"/recall/part/?q={sought}") == numbers(fitted, old)
 
 
 @pytest.mark.parametrize("sought", ["", "%25", "-"])

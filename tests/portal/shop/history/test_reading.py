@@ -136,6 +136,7 @@ def test_1_comma_234_is_asked_about_unless_the_file_settles_it():
         (one_row(cost="1,23,4"), "is not a number"),
         (one_row(cost="NaN"), "is not a number"),
         (one_row(cost="9e20"), "is more than"),
+        (f"VIN,Date,Qty,Price\n{VOLT},2025-03-04,90000,90000000", "Row 2: the order's amounts are too large"),
         (one_row(odometer="84k"), "is not an odometer reading"),
         (one_row(odometer="-5"), "is not an odometer reading"),
         (f"{HEADINGS}\n{VOLT},2025-03-04,1,Work,1,234.50", "Row 2: there are more cells than headings"),

@@ -1,6 +1,6 @@
-import threading
 from datetime import date
 from decimal import Decimal
+from functools import partial
 
 import pytest
 from django.db import connection, transaction
@@ -23,6 +23,7 @@ from tests.portal.shop.history.sheets import (
     rows_of,
     saved_again,
 )
+from tests.racing import at_once
 
 
 def save(content, unit="", **choices):
@@ -81,19 +82,8 @@ def test_a_numbered_order_that_has_changed_is_left_and_named(db):
 
 
 def test_two_imports_at_once_add_the_orders_once(transactional_db):
-    shop, history, start, added = build.shop(), read(PLAIN), threading.Barrier(2), []
-
-    def work():
-        start.wait()
-        added.append(len(import_history(history, shop, "", None, "old.csv").new))
-        connection.close()
-
-    threads = [threading.Thread(target=work) for _ in range(2)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
-    assert (sorted(added), counts()) == ([0, 3], [3, 3, 2, 2])
+    plans = at_once([partial(import_history, read(PLAIN), build.shop(), "", None, "old.csv")] * 2)
+    assert (sorted(len(plan.new) for plan in plans), counts()) == ([0, 3], [3, 3, 2, 2])
 
 
 def test_a_car_on_file_keeps_its_owner_and_an_order_its_own_customer(db):

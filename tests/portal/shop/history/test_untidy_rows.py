@@ -109,6 +109,8 @@ def test_a_cell_may_still_hold_several_lines(text):
         ("Cost,Tax", "45.00,", "1,245.00", "1,245.00"),
         ("Parts,Labor", "45.00,", "1,245.00,", "1,245.00"),
         ("Parts,Labor", "45.00,", "1,045.00", "1,045.00"),
+        ("Parts,Labor", "45.50,80.00", "1,245.00", "1,245.00"),
+        ("Parts,Labor", "$45,$80", "$1,245", "$1,245"),
         ("Odometer,Notes", "900,", "84,120", "84,120"),
     ],
 )
@@ -123,6 +125,12 @@ def test_a_number_that_its_comma_splits_between_two_columns_is_named(headings, c
 )
 def test_two_numbers_side_by_side_stay_two(headings, cells, total):
     assert sound(f"Date,{headings}\n2025-01-15,{cells}", car=VOLT)[0].total == total
+
+
+@pytest.mark.parametrize("other", ["12.34,80.25", "12,80.50", "12.50,80\n2025-01-16,9,80", "0.00,80.00"])
+def test_a_whole_amount_stays_apart_where_its_column_may_drop_the_cents(other):
+    orders = sound(f"Date,Parts,Labor\n2025-01-14,45,120.25\n2025-01-15,{other}", car=VOLT)
+    assert orders[0].total == Decimal("165.25")
 
 
 def test_rows_with_no_date_number_or_car_continue_the_order_above():
