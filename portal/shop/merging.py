@@ -35,9 +35,11 @@ def move_order(
     log_car_changes(order.car, [Difference(f"{order} moved to another car", after=_named(car))], user)
     order.car = car
     # What excused the reading on one car says nothing for another.
-    differences += apply_edit(order, Edit({"odometer_reason": odometer_reason}))
+    excuse = apply_edit(order, Edit({"odometer_reason": odometer_reason}))
     check_odometer(order)
     log_changes(order, differences, user, reason)
+    # This one is printed, and the reason may name the other customer.
+    log_changes(order, excuse, user, NEW_CAR)
     order.save()
     if order.is_open:
         # It may have been judged a comeback already.

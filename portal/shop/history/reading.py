@@ -14,7 +14,7 @@ from portal.shop.history.entries import read_entry
 from portal.shop.history.grouping import UNEXPLAINED, fill_in, group, number_key
 from portal.shop.history.misaligned import misaligned_rows
 from portal.shop.history.ours import date_order_by_moments, read_our_orders
-from portal.shop.history.records import Entry, History, PastCar, PastOrder, Question
+from portal.shop.history.records import ZERO, Entry, History, PastCar, PastOrder, Question
 from portal.shop.history.rows import BadRow, Row
 from portal.shop.history.summaries import set_summaries_aside
 from portal.shop.history.tables import Layout, Table, find_tables
@@ -55,7 +55,7 @@ def read_history(data: bytes, choices: Choices) -> History:
     conventions = Conventions(day_first, choices.decimal_mark or shown_decimal_mark(history.tables))
     by_key = {order.key: order for table in ours for order in read_our_orders(table, conventions, history)}
     for order in [*by_key.values(), *_read_others(others, conventions, choices.car, history)]:
-        if sum(max(abs(line.amount), abs(line.price or 0)) for line in order.lines) < LARGEST_TOTAL:
+        if sum(max(abs(line.amount), abs(line.price or ZERO)) for line in order.lines) < LARGEST_TOTAL:
             history.orders.append(order)
         else:
             history.errors.append(f"{order.where}: the order's amounts are too large to be right.")

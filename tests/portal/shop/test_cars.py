@@ -96,6 +96,7 @@ def test_a_closed_order_moves_to_the_right_car_by_a_managers_amendment(page, ord
     page.follow("Record an authorisation").press("Record it")
     right = build.order("2015 Other Car", customer="Sam Roe").car
     moving, typed = f"{close(page).url}move/?q=roe", {"chosen": right.pk, "reason": "Pat's was next to it"}
+    typed["odometer_reason"] = "Read twice"
     assert Page(page.client, moving).press("Move the order", **typed).status == 400
     moved = Page(manager, moving).press("Move the order", **typed)
     assert WorkOrder.objects.filter(car=right, customer=right.owner).count() == 2

@@ -140,3 +140,7 @@ def test_declined_work_comes_up_again_when_the_order_that_dealt_with_it_was_anot
     Page(page.client, wrong.get_absolute_url()).press("No longer needed")
     move_order(wrong, build.order().car, page.client.user, "Wrong car", to_its_owner=True, odometer_reason="Checked")
     assert "Declined before Fan relay" in Page(page.client, f"/cars/{order.car_id}/orders/new/").text
+
+
+def test_none_of_a_discount_comes_to_zero_without_a_minus_sign():
+    assert str(Line(quantity=Decimal(0), price=Decimal(-5)).amount) == "0.00"
