@@ -4,13 +4,14 @@ from portal import views
 
 urlpatterns = [
     path("healthz", views.health, name="health"),
-    path("", include("portal.accounts.urls")),
-    path("", include("portal.shop.urls")),
+    # Routes are tried in turn, so those that technicians ask for all day come first.
+    path("", include("procedures.urls")),
     path("", include("portal.bay.urls")),
     path("", include("portal.reports.urls")),
+    path("", include("portal.shop.urls")),
+    path("", include("portal.accounts.urls")),
     path("", include("portal.upkeep.urls")),
     path("", include("portal.api.urls")),
-    path("", include("procedures.urls")),
 ]
 
 handler400 = views.bad_request

@@ -1,19 +1,16 @@
 """What a process remembers from one request to the next.
 
 Nothing here is ever invalidated, because other servers could not be told. So a key must hold everything that its
-value depends on: a frozen revision, the text itself, or what this very request has read from Postgres.
+value depends on: a frozen revision, the text itself, the library's edition, or what this very request has read.
 """
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from functools import lru_cache, wraps
+from collections.abc import Hashable
+from functools import lru_cache
 from typing import Generic, TypeVar
 
-from django.db.models import Model
 from django.urls import reverse
-
-from procedures.core.document import Document
 
 Value = TypeVar("Value")
 
@@ -42,25 +39,6 @@ class Kept(Generic[Value]):
                 _, (_, freed) = self._values.popitem(last=False)
                 self._room += freed
         return value
-
-
-def once_a_document(derive: Callable[[Document], Value]) -> Callable[[Document], Value]:
-    """Like `cached_property`, from outside the class: the result lives as long as the document does."""
-    name = f"{derive.__module__}.{derive.__qualname__}"
-
-    @wraps(derive)
-    def kept(document: Document) -> Value:
-        held: dict[str, Value] = vars(document)
-        if name not in held:
-            held[name] = derive(document)
-        return held[name]
-
-    return kept
-
-
-def stamp_of(*rows: Model | None) -> Hashable:
-    """Every value of these rows, as the request read them."""
-    return tuple(row and tuple(getattr(row, field.attname) for field in row._meta.fields) for row in rows)
 
 
 @lru_cache(maxsize=10_000)

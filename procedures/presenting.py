@@ -1,7 +1,7 @@
 """Show a document's text to one reader: references become links, and figures find their pictures."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -11,9 +11,10 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from procedures.core.document import Document, Figure, Link, slug
+from procedures.core.once import once_each
 from procedures.core.references import REFERENCE, read_link, references
 from procedures.core.rules import tables_in
-from procedures.keeping import Kept, address, once_a_document
+from procedures.keeping import Kept, address
 from procedures.links import find_targets, procedure_url
 from procedures.markup import to_html
 from procedures.models import Figure as StoredFigure
@@ -32,17 +33,17 @@ _pieces: Kept[_Pieces] = Kept(most_characters=8_000_000)
 _ENTRY_CHARACTERS = 300
 
 
-@once_a_document
+@once_each
 def has_rules(document: Document) -> bool:
     return bool(tables_in(document))
 
 
-@once_a_document
+@once_each
 def _links(document: Document) -> set[Link]:
     return {link for _, link, _ in references(document)}
 
 
-@once_a_document
+@once_each
 def _picture_names(document: Document) -> list[str]:
     return list({block.picture for _, block in document.blocks() if isinstance(block, Figure) and block.picture})
 
@@ -67,12 +68,6 @@ class Presenter:
     def _pictures(self) -> dict[str, int]:
         names = _picture_names(self.document)
         return {figure.name: figure.pk for figure in _stored_figures(self.manual.pk, names)} if names else {}
-
-    @property
-    def stamp(self) -> Hashable:
-        """Everything besides the document that decides how it is shown, as Postgres has it now."""
-        targets = frozenset((key, *(target.pk for target in found)) for key, found in self.targets.items())
-        return self.vehicle.slug, self.units, targets, frozenset(self._pictures.items())
 
     def picture_url(self, figure: Figure) -> str:
         return address("figure", self._pictures[figure.picture]) if figure.picture in self._pictures else ""

@@ -63,6 +63,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "portal.csrf.token_context",
                 "portal.shop.context.shop_context",
             ],
             "builtins": [
@@ -79,10 +80,9 @@ THREADS_A_WORKER = 8
 _connection = database.connection_parameters()
 DATABASES = {
     "default": {
-        "ENGINE": "django.db.backends.postgresql",
+        "ENGINE": "portal.pooling",
         **{name.upper(): _connection.pop(name, "") for name in ("host", "port", "user", "password")},
         "NAME": _connection.pop("dbname"),
-        "CONN_HEALTH_CHECKS": True,
         "OPTIONS": {
             **_connection,
             "pool": {"min_size": 1, "max_size": THREADS_A_WORKER + 2, "timeout": 5, "reconnect_timeout": 5},

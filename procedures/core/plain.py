@@ -22,6 +22,7 @@ from procedures.core.document import (
     Torque,
     ToStep,
 )
+from procedures.core.once import once_each
 from procedures.core.references import without_brackets
 
 NO_NEXT_STEP = "The manual gives no next step"
@@ -90,6 +91,7 @@ def step_text(step: Step) -> str:
     return _joined([without_brackets(step.title), *map(block_text, step.blocks), *prompts])
 
 
+@once_each
 def opening_sentence(step: Step) -> str:
     """What a step is about, for lists: its title, or else the first thing it says."""
     texts = (block_text(block) for block in step.blocks if isinstance(block, Text))

@@ -1,10 +1,13 @@
 """Tags that save work, in every template. procedures/keeping.py has the rule for what may be kept."""
 
 import html
+import secrets
+from itertools import takewhile
 
 from django import template
 from django.template import defaulttags
-from django.template.base import FilterExpression, NodeList, Parser, Token
+from django.template.base import FilterExpression, NodeList, Parser, Token, token_kwargs
+from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString
 
 from procedures.keeping import Kept, address
@@ -34,26 +37,37 @@ class _AddressNode(template.Node):
 
 @register.tag
 def kept(parser: Parser, token: Token) -> template.Node:
-    """{% kept a b %}...{% endkept %} is drawn once for each set of values, which are text, numbers or tuples of them.
+    """{% kept a b but c=d %}...{% endkept %} is drawn once for each a and b: text, numbers or tuples of them.
 
-    What it encloses must depend on nothing else: no form's token, and nothing from the database that is not named.
+    What it encloses must depend on nothing else, except for its holes, which are filled each time. Those are
+    {% csrf_token %}, and the names after "but", which it may print but not test or filter.
     If a value is None, or its name is misspelt, nothing is kept.
     """
     enclosed = parser.parse(["endkept"])
     parser.delete_first_token()
-    return _KeptNode(enclosed, [parser.compile_filter(value) for value in token.split_contents()[1:]])
+    words = token.split_contents()[1:]
+    values = list(takewhile(lambda word: word != "but", words))
+    holes = token_kwargs(["csrf_token=csrf_token", *words[len(values) + 1 :]], parser)
+    return _KeptNode(enclosed, list(map(parser.compile_filter, values)), holes)
 
 
 class _KeptNode(template.Node):
-    def __init__(self, nodelist: NodeList, values: list[FilterExpression]) -> None:
+    def __init__(self, nodelist: NodeList, values: list[FilterExpression], holes: dict[str, FilterExpression]) -> None:
         self.nodelist, self.values = nodelist, values
+        # Random, so that nobody's text can pass for a hole.
+        self.marks = {name: secrets.token_hex(12) for name in holes}
+        self.holes = {self.marks[name]: filling for name, filling in holes.items()}
 
     def render(self, context: template.Context) -> SafeString:
-        values = [value.resolve(context, ignore_failures=True) for value in self.values]
-        if None in values:
-            return self.nodelist.render(context)
-        drawn = _fragments.get((self, *values))
+        key = (self, *[value.resolve(context, ignore_failures=True) for value in self.values])
+        drawn = _fragments.get(key)
         if drawn is None:
-            drawn = self.nodelist.render(context).encode()
-            _fragments.put((self, *values), drawn, len(drawn) + _KEY_CHARACTERS)
-        return SafeString(drawn.decode())
+            with context.push(self.marks):
+                drawn = self.nodelist.render(context).encode()
+            if None not in key:
+                _fragments.put(key, drawn, len(drawn) + _KEY_CHARACTERS)
+        text = drawn.decode()
+        for mark, filling in self.holes.items():
+            if mark in text:
+                text = text.replace(mark, conditional_escape(filling.resolve(context)))
+        return SafeString(text)

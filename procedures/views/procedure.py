@@ -4,39 +4,22 @@ import uuid
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import F, FilteredRelation, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from procedures.access import editors_only, signed_in
-from procedures.core.flowchart import flowchart
+from procedures.editions import edition_of
 from procedures.forms.editing import RemarkForm
-from procedures.keeping import stamp_of
-from procedures.links import procedure_url, used_by
+from procedures.links import procedure_url
 from procedures.models import Procedure, Remark, Revision, VehicleModel
-from procedures.prepared import Slot, prepared
-from procedures.presenting import Presenter, has_rules
+from procedures.presenting import Presenter
 from procedures.publishing import mark_checked
-from procedures.remarks import add_remark, close_remark, is_remarked, remarks_by_step
+from procedures.remarks import add_remark, close_remark, remarks_by_step
 from procedures.views.forms import form_page, own_page, posted, redirect_back
 from procedures.views.library import usual_vehicle
+from procedures.views.procedure_page import ProcedurePage
 from procedures.views.refusing import showing_refusal
-
-
-@prepared
-def _live(vehicle_slug: Slot, procedure_id: Slot) -> QuerySet[Revision]:
-    revisions = Revision.objects.filter(procedure=procedure_id, procedure__live=F("pk"))
-    revisions = revisions.annotate(vehicle=FilteredRelation("procedure__manual__vehicles"), is_remarked=is_remarked())
-    revisions = revisions.filter(vehicle__slug=vehicle_slug).defer("source", "compiled", "stored_findings")
-    return revisions.select_related("procedure__manual", "sign_off__checked_by", "vehicle")  # type: ignore[misc]
-
-
-def live_revision(vehicle_slug: str, procedure_id: int) -> tuple[VehicleModel, Revision]:
-    if revision := _live.first(vehicle_slug, procedure_id):
-        return vars(revision)["vehicle"], revision
-    raise Http404
 
 
 def page_context(request: HttpRequest, vehicle: VehicleModel, revision: Revision) -> dict[str, Any]:
@@ -52,24 +35,11 @@ def page_context(request: HttpRequest, vehicle: VehicleModel, revision: Revision
 
 @require_safe
 def procedure(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> HttpResponse:
-    vehicle, revision = live_revision(vehicle_slug, procedure_id)
-    context = page_context(request, vehicle, revision)
-    if revision.procedure.is_withdrawn:
+    page = ProcedurePage(edition_of(request), vehicle_slug, procedure_id, signed_in(request), "chart" in request.GET)
+    if page.outline.is_withdrawn:
+        context = page_context(request, page.outline.vehicle, page.revision)
         return render(request, "procedures/withdrawn.html", context, status=410)
-    remarks = remarks_by_step(revision) if vars(revision)["is_remarked"] else {}
-    sign_off = getattr(revision, "sign_off", None)
-    context |= {
-        "remarks": remarks,
-        "used_by": used_by(revision.procedure, vehicle),
-        "heading_stamp": stamp_of(vehicle, revision.procedure, revision.procedure.manual, sign_off),
-        "checker": (sign_off.checked_by.name, timezone.get_current_timezone()) if sign_off else "",
-        # A remark's buttons depend on who is reading, and a flowchart shows the shop's fixes: both are drawn afresh.
-        "steps_stamp": None if "chart" in request.GET or set(remarks) - {""} else context["presenter"].stamp,
-        "has_rules": has_rules(revision.document),
-        "show_chart": "chart" in request.GET,
-        "chart": flowchart(revision.document) if "chart" in request.GET else None,
-    }
-    return render(request, "procedures/procedure.html", context)
+    return render(request, "procedures/procedure.html", {"page": page, "vehicle": page.outline.vehicle})
 
 
 @require_safe

@@ -10,7 +10,8 @@ from procedures.access import signed_in
 from procedures.core.document import Document, Notice
 from procedures.core.rules import Input, Outcome, RuleTable, evaluate, tables_in, values_from_codes, values_from_frame
 from procedures.core.scans import BadScan, read_freeze_frame, read_typed_codes
-from procedures.views.procedure import live_revision, page_context
+from procedures.views.procedure import page_context
+from procedures.views.procedure_page import live_revision
 
 # The frame travels in the address, and servers refuse long ones.
 LONGEST_FRAME = 6000

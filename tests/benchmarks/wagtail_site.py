@@ -83,7 +83,9 @@ def wagtail(folder, workers, people):
     with _connect("postgres") as connection:
         connection.execute("CREATE DATABASE wagtail")
     ours = settings.DATABASES["default"]
-    same_database = {name: ours[name] for name in ("ENGINE", "HOST", "PORT", "USER")}
+    same_database = {name: ours[name] for name in ("HOST", "PORT", "USER")} | {
+        "ENGINE": "django.db.backends.postgresql"
+    }
     variables = {
         "PYTHONPATH": str(shutil.copytree(PROJECT, folder / "wagtail_project")),
         "DJANGO_SETTINGS_MODULE": "shop.settings",

@@ -57,10 +57,10 @@ def test_the_librarys_pages_and_api_ask_no_more_as_it_grows(technician):
     assert {path: queries(technician, path, headers=token) for path in paths} == few
 
 
-def test_reading_a_procedure_with_an_order_in_hand_takes_four_queries(technician):
+def test_reading_a_procedure_with_an_order_in_hand_takes_one_query(technician):
     page = procedure_url(build.vehicle(), build.procedure("Hub", HUB).pk)
     technician.get(build.order().get_absolute_url())
-    assert queries(technician, page) == 4
+    assert queries(technician, page) == 1
 
 
 @pytest.mark.parametrize("path", ["/runs/{}/", "/api/v1/runs/{}"])

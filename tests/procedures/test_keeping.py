@@ -29,3 +29,12 @@ def test_a_fragment_is_kept_by_its_values_and_not_at_all_if_one_is_missing():
         {"text": "e"},
     ]
     assert list(map(template.render, contexts)) == ["&lt;a", "&lt;a", "c", "d", "e"]
+
+
+def test_holes_are_filled_afresh_and_as_text_however_deep_they_lie():
+    inner = "{% kept but name=name %}{% csrf_token %}{{ name }}{% endkept %}"
+    template = engines["django"].from_string("{% kept but name=who %}{{ once }}" + inner + "{% endkept %}")
+    first = template.render({"once": 1, "who": "Ann", "csrf_token": "one"})
+    second = template.render({"once": 2, "who": "<b>", "csrf_token": "two"})
+    assert first == '1<input type="hidden" name="csrfmiddlewaretoken" value="one">Ann'
+    assert second == '1<input type="hidden" name="csrfmiddlewaretoken" value="two">&lt;b&gt;'

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.utils.html import format_html, format_html_join
 from django.views.decorators.http import require_http_methods, require_POST
@@ -19,6 +18,7 @@ from portal.bay.judging import judge_reading
 from portal.bay.logs import RunLog, load_run, read_log
 from portal.bay.models import Run
 from portal.bay.screen import Screen
+from portal.csrf import masked_token
 from portal.shop.context import take_in_hand
 from procedures.access import is_htmx, signed_in
 from procedures.core.moves import OUTCOMES, Answer
@@ -28,6 +28,13 @@ from procedures.remarks import remarks_by_step
 
 ENTRIES_SHOWN = 10
 _HIDDEN = '<input type="hidden" name="{}" value="{}">'
+
+
+class _Typed(dict[str, Any]):
+    """A template takes far longer over a name that is missing than over one that is empty."""
+
+    def __missing__(self, name: str) -> str:
+        return ""
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -98,15 +105,15 @@ def _show(request: HttpRequest, log: RunLog, refusal: Refused | None = None, *, 
     is_same_step = request.POST.get("position", str(log.walk.position)) == str(log.walk.position)
     if not is_same_step and (judging or (refusal and refusal.code == "unseen-reading")):
         refusal = moved_on(log)
-    typed: Any = request.POST if (refusal or judging) and is_same_step else {}
+    typed = _Typed(request.POST.items() if (refusal or judging) and is_same_step else ())
     judgement = None
-    if screen.takes_reading and log.walk.status == "asking" and (typed.get("reading") or (judging and is_same_step)):
+    if screen.takes_reading and log.walk.status == "asking" and (typed["reading"] or (judging and is_same_step)):
         try:
-            judgement = judge_reading(screen.frame, typed.get("reading", "")[:100], decimal_mark_for(run), screen.units)
+            judgement = judge_reading(screen.frame, typed["reading"][:100], decimal_mark_for(run), screen.units)
         except Refused as bad_reading:
             refusal = bad_reading
     entries = log.path if "whole" in request.GET else log.path[-ENTRIES_SHOWN:]
-    form_fields = format_html_join("", _HIDDEN, [("csrfmiddlewaretoken", get_token(request)), ("key", uuid.uuid4())])
+    form_fields = format_html_join("", _HIDDEN, [("csrfmiddlewaretoken", masked_token(request)), ("key", uuid.uuid4())])
     context = {
         "run": run,
         "run_url": run.get_absolute_url(),
@@ -127,9 +134,12 @@ def _show(request: HttpRequest, log: RunLog, refusal: Refused | None = None, *, 
         "can_answer": run.is_open and request.user.has_perm("runs.write"),
         "outcomes": OUTCOMES.items(),
         "refusal": refusal,
+        "refusal_code": refusal.code if refusal else "",
         "typed": typed,
-        "chosen_step": typed["step"] if typed.get("step") in screen.frame.document.steps else "",
+        "chosen_step": typed["step"] if typed["step"] in screen.frame.document.steps else "",
         "judgement": judgement,
+        "verdict": judgement.verdict if judgement else "",
+        "suggested": judgement.branches if judgement else (),
     }
     status = 200 if refusal is None else 409 if refusal.is_conflict else 400
     return render(request, "bay/run.html#run" if is_htmx(request) else "bay/run.html", context, status=status)

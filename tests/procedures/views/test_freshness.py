@@ -1,10 +1,12 @@
 """What a process keeps never outlives a change, whichever server made it."""
 
+import re
 import uuid
 
 import pytest
 
 from portal.accounts.models import User
+from portal.shop.models import Car
 from procedures.editing import withdraw
 from procedures.figures import add_figure
 from procedures.links import procedure_url
@@ -97,3 +99,21 @@ def test_readers_share_neither_units_nor_menus_nor_vehicles(job, read, admin):
     other = build.vehicle("2011 Acme Walker")
     job.manual.vehicles.add(other)
     assert "acme-runner" not in read(vehicle=other)
+
+
+def test_the_start_button_and_car_bar_follow_the_order_in_hand(read, technician):
+    assert "Start without an order" in read()
+    order = build.order()
+    technician.get(order.get_absolute_url())
+    assert f"Start on order {order.pk}" in read()
+    Car.objects.update(plate="NEW 123", vehicle=build.vehicle("2011 Acme Walker"))
+    assert [words in read() for words in ("NEW 123", "Walker", "Start without an order")] == [True] * 3
+
+
+def test_each_reading_of_a_page_has_its_own_key_to_start_with(read):
+    assert len({re.search(r'name="key" value="([-\w]{36})"', read())[1] for _ in range(3)}) == 3
+
+
+def test_a_new_role_or_name_shows_at_once(read):
+    User.objects.update(role="admin", name="Promoted")
+    assert [words in read() for words in ("Mark as checked", "People", "Promoted")] == [True] * 3

@@ -1,0 +1,1 @@
+"""The database engine. Django wants it in a package, as `base`."""
