@@ -7,7 +7,6 @@ import secrets
 
 from django.http import HttpRequest
 from django.middleware.csrf import CSRF_ALLOWED_CHARS, get_token
-from django.utils.functional import SimpleLazyObject
 
 _LETTERS = len(CSRF_ALLOWED_CHARS)
 
@@ -23,4 +22,5 @@ def masked_token(request: HttpRequest) -> str:
 
 
 def token_context(request: HttpRequest) -> dict[str, object]:
-    return {"csrf_token": SimpleLazyObject(lambda: masked_token(request))}
+    """A browser that has no secret yet is left to Django, which gives it one if the page has a form."""
+    return {"csrf_token": masked_token(request)} if "CSRF_COOKIE" in request.META else {}

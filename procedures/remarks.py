@@ -24,9 +24,9 @@ def close_remark(remark: Remark, user: User) -> None:
     Remark.objects.filter(pk=remark.pk, closed_at=None).update(closed_by=user, closed_at=timezone.now())
 
 
-def is_remarked() -> Exists:
-    """For annotating revisions, which spares most pages the query for their remarks."""
-    return Exists(Remark.objects.filter(procedure=OuterRef("procedure"), closed_at=None))
+def is_remarked(procedure: str = "procedure") -> Exists:
+    """An annotation that spares most pages the query for their remarks."""
+    return Exists(Remark.objects.filter(procedure=OuterRef(procedure), closed_at=None))
 
 
 @prepared

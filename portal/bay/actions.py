@@ -17,7 +17,7 @@ from portal.shop.models import Car, Shop, Status, WorkOrder
 from procedures.core import moves
 from procedures.core.facts import facts_named
 from procedures.models import Procedure, Revision, VehicleModel
-from procedures.prepared import Slot, prepared
+from procedures.prepared import Slot, insert, prepared
 from procedures.refusals import Refused
 
 LONGEST_LOG = 3_000
@@ -119,7 +119,7 @@ def record_move(run: Run, move: moves.Move, *, key: UUID, position: int, user: U
     judgement = judge_move(frame, move, log.facts, decimal_mark=decimal_mark_for(log.run), units=user.units)
     event = RunEvent(run=run, position=position + 1, key=key, step=frame.placed.key, user=user)
     event.revision, event.move, event.judgement = log.revision_of(frame), move, judgement and asdict(judgement)
-    event.save()
+    insert(event)
     if log.run.order:
         _keep_facts(log.run.order.car, log, move)
         _move_on_board(log.run.order, log, move, user)

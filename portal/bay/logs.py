@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 from django.http import Http404
 from django.utils import timezone
 
@@ -20,6 +20,7 @@ from procedures.core.undone import left_undone
 from procedures.core.walk import Visit, Walk
 from procedures.models import Revision
 from procedures.prepared import Slot, prepared
+from procedures.remarks import is_remarked
 
 
 @dataclass(frozen=True)
@@ -177,7 +178,10 @@ class RunLog:
 def _run(run_id: Slot) -> QuerySet[Run]:
     related = ["order__car", "order__shop", "vehicle", "started_by", "revision__sign_off"]
     runs = Run.objects.select_related(*related, "revision__procedure__manual")
-    return runs.defer("revision__source", "revision__compiled", "revision__stored_findings").filter(pk=run_id)
+    runs = runs.defer("revision__source", "revision__compiled", "revision__stored_findings").filter(pk=run_id)
+    # Most runs have neither, which spares their screens two queries.
+    is_jotted = Exists(Jotting.objects.filter(run=OuterRef("pk")))
+    return runs.annotate(is_jotted=is_jotted, is_remarked=is_remarked("revision__procedure"))
 
 
 @prepared

@@ -9,6 +9,7 @@ from django.urls import reverse
 from portal.shop import clock
 from portal.shop.models import WorkOrder
 from procedures.core import moves
+from procedures.keeping import address
 from procedures.models import Revision, VehicleModel
 
 # These names and each move's fields are stored in every log. Add to them; never rename or remove one.
@@ -49,7 +50,7 @@ class Run(models.Model):
         return self.revision.document.title
 
     def get_absolute_url(self) -> str:
-        return reverse("run", args=[self.pk])
+        return address("run", self.pk)
 
     @property
     def is_open(self) -> bool:

@@ -1,16 +1,17 @@
 """Everything that the run screen shows of the present step."""
 
-import re
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from portal.bay.calls import revisions_by_id
+from portal.bay.doorways import Doorway, doorways
 from portal.bay.judging import unknown_fact
 from portal.bay.logs import Entry, RunLog
 from portal.bay.models import Jotting
+from portal.bay.timers import Repetition, Timer, repetition_at, timers_at
 from procedures.core import moves, tally
 from procedures.core.conversions import home_unit
 from procedures.core.document import (
@@ -18,30 +19,24 @@ from procedures.core.document import (
     Branch,
     Call,
     Figure,
-    Link,
-    PlacedStep,
     Section,
     Text,
     ToProcedure,
     Torque,
-    ToStep,
     slug,
 )
 from procedures.core.facts import applies
-from procedures.core.frames import Frame, find_section, torque_passes
+from procedures.core.frames import Frame, torque_passes
 from procedures.core.limits import read_limit
-from procedures.core.plain import step_text
 from procedures.core.readings import takes_reading
 from procedures.core.references import links_in
-from procedures.core.timing import repeats, waits
 from procedures.core.walk import Visit
 from procedures.diffs import DiffRow, compare
-from procedures.models import Procedure, Revision
+from procedures.models import Remark, Revision
 from procedures.prepared import Slot, prepared
-from procedures.presenting import Presenter
+from procedures.presenting import Presenter, has_rules
+from procedures.remarks import remarks_by_step
 
-MOST_NAMESAKES = 3
-_EARLIER_STEPS = re.compile(r"\b(?:repeat|do) steps? (\d+)\b", re.I)
 _AID_WORDS = {"aid", "aids", "hint", "hints", "tips"}
 
 
@@ -51,27 +46,23 @@ def _jottings_at(run_id: Slot, visit: Slot) -> QuerySet[Jotting]:
 
 
 @dataclass(frozen=True)
-class Doorway:
-    """Another procedure that can be gone into from here."""
-
-    procedure: Procedure
-    section: str
-    is_called: bool
-    is_done: bool
-
-
-@dataclass(frozen=True)
-class Timer:
-    seconds: int
-    printed: str
-    # None until it is started.
-    seconds_left: int | None
-
-
-@dataclass(frozen=True)
 class Screen:
     log: RunLog
     units: str
+    edition: str
+
+    @cached_property
+    def stamp(self) -> Hashable:
+        """What stays the same from step to step."""
+        run = self.log.run
+        return self.edition, run.pk, run.order_id, self.revision.pk, timezone.get_current_timezone()
+
+    @cached_property
+    def controls_stamp(self) -> Hashable:
+        """Whatever decides which buttons stand under the step."""
+        walk = self.log.walk
+        has_one_way = len(walk.placed.step.branches) == 1
+        return self.stamp, walk.status, bool(walk.path), bool(walk.conclusion), bool(self.callers), has_one_way
 
     @cached_property
     def frame(self) -> Frame:
@@ -84,6 +75,10 @@ class Screen:
     @cached_property
     def presenter(self) -> Presenter:
         return Presenter(self.frame.document, self.log.run.vehicle, self.revision.procedure.manual, self.units)
+
+    @property
+    def has_rules(self) -> bool:
+        return has_rules(self.frame.document)
 
     @property
     def callers(self) -> tuple[Frame, ...]:
@@ -184,11 +179,12 @@ class Screen:
     @cached_property
     def calls(self) -> list[Doorway]:
         """Where the manual sends the technician from here."""
-        target = self.arrival.branch.target if self.arrival and self.arrival.branch else None
         if self.frame.status == "sent":
-            return self._doorways([target.link] if isinstance(target, ToProcedure) else [], is_called=True)
-        blocks = self.frame.placed.step.blocks
-        return self._doorways([block.link for block in blocks if isinstance(block, Call)], is_called=True)
+            target = self.arrival.branch.target if self.arrival and self.arrival.branch else None
+            links = [target.link] if isinstance(target, ToProcedure) else []
+        else:
+            links = [block.link for block in self.frame.placed.step.blocks if isinstance(block, Call)]
+        return doorways(links, self.log, self.presenter, is_called=True)
 
     @property
     def see_also(self) -> list[Doorway]:
@@ -196,23 +192,7 @@ class Screen:
         step, branch = self.frame.placed.step, self.arrival.branch if self.arrival else None
         texts = [branch.action if branch and not self.came_back_from else "", step.title]
         texts += [block.markdown for block in step.blocks if isinstance(block, Text)]
-        return self._doorways([link for text in texts for link in links_in(text)], is_called=False)
-
-    def _doorways(self, links: list[Link], *, is_called: bool) -> list[Doorway]:
-        found = []
-        entered = {(self.log.revisions[source].procedure_id, section) for source, section in self.frame.entered}
-        named = [
-            (link, procedure)
-            for link in dict.fromkeys(links)
-            for procedure in self.presenter.targets.get(slug(link.title), [])[:MOST_NAMESAKES]
-            if procedure.kind != Procedure.Kind.PAGE
-        ]
-        live = revisions_by_id(procedure.live_id for link, procedure in named if link.section)
-        for link, procedure in named:
-            section = find_section(live[procedure.live_id].document, link.section) if link.section else None
-            if not link.section or (section and section.steps):
-                found.append(Doorway(procedure, link.section, is_called, (procedure.pk, link.section) in entered))
-        return found
+        return doorways([link for text in texts for link in links_in(text)], self.log, self.presenter, is_called=False)
 
     @cached_property
     def has_call_waiting(self) -> bool:
@@ -220,7 +200,13 @@ class Screen:
 
     @cached_property
     def jottings(self) -> list[Jotting]:
-        return _jottings_at(self.log.run.pk, self.frame.arrived_at)
+        run = self.log.run
+        return _jottings_at(run.pk, self.frame.arrived_at) if getattr(run, "is_jotted", True) else []
+
+    @property
+    def remarks(self) -> dict[str, list[Remark]]:
+        may_have_some = self.frame.source or getattr(self.log.run, "is_remarked", True)
+        return remarks_by_step(self.revision) if may_have_some else {}
 
     @property
     def notes(self) -> list[Jotting]:
@@ -228,28 +214,12 @@ class Screen:
 
     @property
     def timers(self) -> list[Timer]:
-        started = (jotting for jotting in self.jottings if jotting.kind == Jotting.Kind.TIMER)
-        left = {
-            jotting.number: max(round((jotting.ends_at - timezone.now()).total_seconds()), 0) for jotting in started
-        }
-        return [Timer(wait.seconds, wait.printed, left.get(wait.seconds)) for wait in waits(self.frame.placed.step)]
+        return timers_at(self.frame, self.jottings)
 
-    @cached_property
-    def repeats(self) -> int | None:
-        return repeats(self.frame.placed.step)
-
-    @cached_property
-    def repeats_from(self) -> PlacedStep | None:
-        """The first of the earlier steps that this one says to do again."""
-        named = _EARLIER_STEPS.search(step_text(self.frame.placed.step))
-        return self.frame.document.resolve(self.frame.placed, ToStep(named[1])) if named else None
-
-    @cached_property
-    def count(self) -> int:
-        """Across visits, because repeating earlier steps means leaving this one and coming back."""
+    @property
+    def repetition(self) -> Repetition | None:
         visits = [self.frame.arrived_at, *(visit.frame.arrived_at for visit in self._visits_here)]
-        latest = self.log.run.jottings.filter(kind=Jotting.Kind.COUNT, visit__in=visits).last()
-        return latest.number if latest else 0
+        return repetition_at(self.frame, self.log.run, visits)
 
     @property
     def fault_choices(self) -> list[tuple[Entry, bool]]:

@@ -23,11 +23,11 @@ def shop_in_use(request: HttpRequest) -> Shop | None:
 
 
 def order_in_hand(request: HttpRequest) -> WorkOrder | None:
+    """As it was when the request began."""
     row, order_id = session_row(request), request.session.get("order")
     if row is None or order_id is None:
         return None
-    # Any request but a GET may itself have changed the order.
-    if request.method != "GET" or row.order_id != order_id:
+    if row.order_id != order_id:
         return WorkOrder.objects.select_related("car__vehicle").filter(pk=order_id, closed_at=None).first()
     return row.order if row.order and row.order.is_open else None
 
@@ -40,6 +40,6 @@ def take_in_hand(request: HttpRequest, order: WorkOrder) -> None:
 def shop_context(request: HttpRequest) -> dict[str, Any]:
     return {
         "is_demo": settings.DEMO,
-        "order_in_hand": SimpleLazyObject(lambda: order_in_hand(request)),
+        "order_in_hand": order_in_hand(request),
         "shop_in_use": SimpleLazyObject(lambda: shop_in_use(request)),
     }

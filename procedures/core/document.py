@@ -171,7 +171,7 @@ class PlacedStep:
     section: Section
     step: Step
 
-    @property
+    @cached_property
     def key(self) -> str:
         return step_key(self.section.title, self.step.number)
 
@@ -208,7 +208,7 @@ class Document(Located):
         """By key, in reading order. A run starts at the first."""
         return {placed.key: placed for placed in self.placed_steps()}
 
-    @property
+    @cached_property
     def kind(self) -> Kind:
         if not self.steps:
             return "page"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from procedures.core.document import Step
+from procedures.core.once import once_each
 from procedures.core.plain import makers_prose, strip_markdown
 from procedures.core.quantities import read_number
 from procedures.core.syntax import keyword
@@ -83,8 +84,9 @@ def repeats(step: Step) -> int | None:
     return counts.pop() if len(counts) == 1 else None
 
 
-def _body(step: Step) -> Iterator[str]:
-    return (sentence for markdown in makers_prose(step.blocks) for sentence in _sentences(markdown))
+@once_each
+def _body(step: Step) -> list[str]:
+    return [sentence for markdown in makers_prose(step.blocks) for sentence in _sentences(markdown)]
 
 
 def _sentences(markdown: str) -> Iterator[str]:

@@ -7,7 +7,6 @@ from itertools import takewhile
 from django import template
 from django.template import defaulttags
 from django.template.base import FilterExpression, NodeList, Parser, Token, token_kwargs
-from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString
 
 from procedures.keeping import Kept, address
@@ -69,5 +68,6 @@ class _KeptNode(template.Node):
         text = drawn.decode()
         for mark, filling in self.holes.items():
             if mark in text:
-                text = text.replace(mark, conditional_escape(filling.resolve(context)))
+                value = filling.resolve(context)
+                text = text.replace(mark, value if isinstance(value, SafeString) else html.escape(str(value)))
         return SafeString(text)

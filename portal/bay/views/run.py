@@ -22,9 +22,8 @@ from portal.csrf import masked_token
 from portal.shop.context import take_in_hand
 from procedures.access import is_htmx, signed_in
 from procedures.core.moves import OUTCOMES, Answer
-from procedures.presenting import has_rules
+from procedures.editions import edition_of
 from procedures.refusals import Refused
-from procedures.remarks import remarks_by_step
 
 ENTRIES_SHOWN = 10
 _HIDDEN = '<input type="hidden" name="{}" value="{}">'
@@ -74,7 +73,7 @@ def jotting(request: HttpRequest, run_id: int) -> HttpResponse:
         photo = read_photo(sent["photo"]) if sent["photo"] else b""
         details = {"text": sent["text"], "photo": photo, "number": sent["number"] or 0}
         jot(run, sent["kind"], visit=sent["visit"], key=sent["key"], user=signed_in(request), **details)
-        return read_log(run)
+        return read_log(load_run(run_id))
 
     return _attempt(request, run, save)
 
@@ -100,7 +99,7 @@ def _attempt(request: HttpRequest, run: Run, change: Callable[[], RunLog]) -> Ht
 
 def _show(request: HttpRequest, log: RunLog, refusal: Refused | None = None, *, judging: bool = False) -> HttpResponse:
     run = log.run
-    screen = Screen(log, signed_in(request).units)
+    screen = Screen(log, signed_in(request).units, edition_of(request))
     # What was typed belongs to the step it was typed at, and must not turn up in another's boxes.
     is_same_step = request.POST.get("position", str(log.walk.position)) == str(log.walk.position)
     if not is_same_step and (judging or (refusal and refusal.code == "unseen-reading")):
@@ -127,8 +126,7 @@ def _show(request: HttpRequest, log: RunLog, refusal: Refused | None = None, *, 
         "revision": screen.revision,
         "manual": screen.revision.procedure.manual,
         "presenter": screen.presenter,
-        "remarks": remarks_by_step(screen.revision),
-        "has_rules": has_rules(screen.frame.document),
+        "remarks": screen.remarks,
         "form_fields": form_fields,
         "move_fields": form_fields + format_html(_HIDDEN, "position", log.walk.position),
         "can_answer": run.is_open and request.user.has_perm("runs.write"),
@@ -136,6 +134,8 @@ def _show(request: HttpRequest, log: RunLog, refusal: Refused | None = None, *, 
         "refusal": refusal,
         "refusal_code": refusal.code if refusal else "",
         "typed": typed,
+        "drawers_stamp": None if typed else screen.controls_stamp,
+        "visit": str(screen.frame.arrived_at),
         "chosen_step": typed["step"] if typed["step"] in screen.frame.document.steps else "",
         "judgement": judgement,
         "verdict": judgement.verdict if judgement else "",
