@@ -7,11 +7,11 @@ from portal.bay.models import Scan
 from portal.shop.models import WorkOrder
 from procedures.codes import Code, codes_among
 from procedures.core.code_order import fix_first, order_codes
-from procedures.keeping import once_a_document
+from procedures.core.once import once_each
 from procedures.models import Procedure
 from procedures.presenting import has_rules
 
-_fix_first = once_a_document(fix_first)
+_fix_first = once_each(fix_first)
 
 
 @dataclass(frozen=True)
