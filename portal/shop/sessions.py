@@ -1,5 +1,7 @@
 """Sessions. One query, made afresh for every request, reads one with its user, shop and order, and the edition."""
 
+import json
+from functools import lru_cache
 from typing import Any
 
 from django.contrib import auth
@@ -39,6 +41,10 @@ class SessionStore(db.SessionStore):
         row.user_id, row.shop_id, row.order_id = data.get(auth.SESSION_KEY), data.get("shop"), data.get("order")
         return row
 
+    def decode(self, session_data: bytes | str) -> dict[str, Any]:
+        data: dict[str, Any] = json.loads(_verified_json(session_data))
+        return data
+
     def _get_session_from_db(self) -> Session | None:
         self.row = _session.first(self.session_key)
         if self.row is None:
@@ -47,8 +53,15 @@ class SessionStore(db.SessionStore):
         return self.row
 
 
+@lru_cache(maxsize=1_000)
+def _verified_json(session_data: str) -> str:
+    """The same text has the same signature, so it is checked once."""
+    return json.dumps(db.SessionStore.decode(SessionStore(), session_data))
+
+
 def session_row(request: HttpRequest) -> Session | None:
     store: Any = request.session
+    # Asking for its keys loads it.
     row: Session | None = store.row if store.keys() else None
     return row
 

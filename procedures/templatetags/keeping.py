@@ -51,6 +51,9 @@ def kept(parser: Parser, token: Token) -> template.Node:
 
 
 class _KeptNode(template.Node):
+    # It holds no {% block %}, so Django need not search it for one at every request.
+    child_nodelists = ()
+
     def __init__(self, nodelist: NodeList, values: list[FilterExpression], holes: dict[str, FilterExpression]) -> None:
         self.nodelist, self.values = nodelist, values
         # Random, so that nobody's text can pass for a hole.

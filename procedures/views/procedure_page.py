@@ -96,5 +96,5 @@ class ProcedurePage:
         return has_rules(self.revision.document)
 
     @property
-    def chart(self) -> Flowchart:
+    def chart(self) -> Flowchart | None:
         return flowchart(self.revision.document)
