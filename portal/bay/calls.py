@@ -10,13 +10,14 @@ from procedures.core.frames import Frame, opening_frame
 from procedures.core.moves import IllegalMove
 from procedures.links import find_targets
 from procedures.models import Procedure, Revision, VehicleModel
+from procedures.models.revisions import bulk_of
 from procedures.prepared import AnyOf, Slot, prepared
 
 
 @prepared
 def _revisions(ids: Slot) -> QuerySet[Revision]:
     revisions = Revision.objects.select_related("sign_off", "procedure__manual")
-    return revisions.defer("source", "compiled", "stored_findings").filter(AnyOf(F("pk"), ids))
+    return revisions.defer(*bulk_of()).filter(AnyOf(F("pk"), ids))
 
 
 def revisions_by_id(ids: Iterable[int | None]) -> dict[int | None, Revision]:

@@ -135,9 +135,3 @@ class ConfirmScanForm(forms.Form):
             return read_typed_codes(self.cleaned_data["more"]) if self.cleaned_data["more"] else []
         except BadScan as error:
             raise forms.ValidationError(str(error)) from error
-
-
-class CloseForm(forms.Form):
-    correction = forms.CharField(
-        label="What was done", max_length=5000, required=False, widget=forms.Textarea({"rows": 4})
-    )

@@ -19,6 +19,7 @@ from procedures.core.plain import branch_text
 from procedures.core.undone import left_undone
 from procedures.core.walk import Visit, Walk
 from procedures.models import Revision
+from procedures.models.revisions import bulk_of
 from procedures.prepared import Slot, prepared
 from procedures.remarks import is_remarked
 
@@ -178,7 +179,7 @@ class RunLog:
 def _run(run_id: Slot) -> QuerySet[Run]:
     related = ["order__car", "order__shop", "vehicle", "started_by", "revision__sign_off"]
     runs = Run.objects.select_related(*related, "revision__procedure__manual")
-    runs = runs.defer("revision__source", "revision__compiled", "revision__stored_findings").filter(pk=run_id)
+    runs = runs.defer(*bulk_of("revision")).filter(pk=run_id)
     # Most runs have neither, which spares their screens two queries.
     is_jotted = Exists(Jotting.objects.filter(run=OuterRef("pk")))
     return runs.annotate(is_jotted=is_jotted, is_remarked=is_remarked("revision__procedure"))
@@ -208,7 +209,7 @@ def read_log(run: Run) -> RunLog:
 
 def read_logs(runs: QuerySet[Run]) -> list[RunLog]:
     runs = runs.select_related("revision__sign_off", "revision__procedure__manual", "started_by", "vehicle")
-    runs = runs.defer("revision__source")
+    runs = runs.defer(*bulk_of("revision"))
     jottings = Prefetch("jottings", Jotting.objects.select_related("user"))
-    events = Prefetch("events", RunEvent.objects.select_related("user", "entered").defer("entered__source"))
+    events = Prefetch("events", RunEvent.objects.select_related("user", "entered").defer(*bulk_of("entered")))
     return [RunLog(run, list(run.events.all())) for run in runs.prefetch_related(events, jottings)]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from portal.bay.views import kits, order, prints, records, run, scans, writing_up
+from portal.bay.views import kits, loose_runs, order, prints, records, run, scans, writing_up
 
 urlpatterns = [
     path("orders/<int:order_id>/", order.order, name="order"),
@@ -13,14 +13,14 @@ urlpatterns = [
     path("orders/<int:order_id>/kits/<int:procedure_id>/", kits.add_kit, name="add-kit"),
     path("scans/<int:scan_id>/", scans.scan, name="scan"),
     path("scans/<int:scan_id>/report/", scans.report, name="scan-report"),
-    path("runs/", records.loose_runs, name="loose-runs"),
+    path("runs/", loose_runs.listed, name="loose-runs"),
     path("runs/<int:run_id>/", run.run, name="run"),
     path("runs/<int:run_id>/jottings/", run.jotting, name="jot"),
     path("runs/<int:run_id>/restart/", run.restart, name="restart-run"),
     path("runs/<int:run_id>/flowchart/", records.chart, name="run-chart"),
-    path("runs/<int:run_id>/attach/", records.attach, name="attach-run"),
+    path("runs/<int:run_id>/attach/", loose_runs.attach, name="attach-run"),
     path("photos/<int:jotting_id>/", records.photo, name="photo"),
     path("cars/<int:car_id>/forget/", records.forget_fact, name="forget-fact"),
-    path("library/<str:vehicle_slug>/runs/", records.start_loose, name="start-loose-run"),
+    path("library/<str:vehicle_slug>/runs/", loose_runs.start, name="start-loose-run"),
     path("library/<str:vehicle_slug>/procedures/<int:procedure_id>/kit/", kits.kit, name="kit"),
 ]

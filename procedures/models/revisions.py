@@ -108,6 +108,11 @@ class Revision(models.Model):
         return hasattr(self, "sign_off")
 
 
+def bulk_of(path: str = "") -> list[str]:
+    """A revision's large fields, for `defer`. Its document is then the one that the process has kept."""
+    return [f"{path}__{name}" if path else name for name in ("source", "compiled", "stored_findings")]
+
+
 @prepared
 def _with_compiled_text(revision_id: Slot) -> models.QuerySet[Revision]:
     return Revision.objects.filter(pk=revision_id).only("pk").annotate(text=Cast("compiled", models.TextField()))

@@ -14,6 +14,7 @@ from procedures.core.flowchart import Flowchart, flowchart
 from procedures.keeping import Kept
 from procedures.links import used_by
 from procedures.models import Procedure, Reference, Remark, Revision, VehicleModel
+from procedures.models.revisions import bulk_of
 from procedures.prepared import Slot, prepared
 from procedures.presenting import Presenter, has_rules
 from procedures.remarks import is_remarked, remarks_by_step
@@ -35,7 +36,7 @@ _OUTLINE_CHARACTERS = 1_000
 def _live(vehicle_slug: Slot, procedure_id: Slot) -> QuerySet[Revision]:
     revisions = Revision.objects.filter(procedure=procedure_id, procedure__live=F("pk"))
     revisions = revisions.annotate(vehicle=FilteredRelation("procedure__manual__vehicles"), is_remarked=is_remarked())
-    revisions = revisions.filter(vehicle__slug=vehicle_slug).defer("source", "compiled", "stored_findings")
+    revisions = revisions.filter(vehicle__slug=vehicle_slug).defer(*bulk_of())
     return revisions.select_related("procedure__manual", "sign_off__checked_by", "vehicle")  # type: ignore[misc]
 
 
