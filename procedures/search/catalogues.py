@@ -12,7 +12,7 @@ from procedures.search.sql import rows
 
 _CODES = "SELECT code FROM procedures_codeuse UNION SELECT code FROM procedures_codenote"
 # The index `tool_trigrams` is on this expression.
-_TOOL_HAS_WORD = "(name || ' ' || number || ' ' || key) ILIKE (SELECT %s::text)"
+_TOOL_WORDS = "(name || ' ' || number || ' ' || key)"
 _TOOLS = """
     WITH tool AS MATERIALIZED (SELECT id, key, number, name, note FROM procedures_tool WHERE {})
     SELECT * FROM tool WHERE (SELECT %s::bigint[]) IS NULL
@@ -42,10 +42,17 @@ def _known_codes(edition: str) -> frozenset[str]:
 
 def tool_results(typed: list[str], scope: Scope) -> list[Result]:
     """By the name or number that an admin gave them. One that no page uses belongs to every vehicle."""
-    if len("".join(typed)) < 3:
+    typed = typed[:MOST_WORDS]
+    if len("".join(typed)) < 3 or not all(word in _words_of_all_tools(scope.edition) for word in typed):
         return []
-    patterns = [f"%{word}%" for word in typed[:MOST_WORDS]]
-    statement = _TOOLS.format(" AND ".join([_TOOL_HAS_WORD] * len(patterns)))
+    patterns = [f"%{word}%" for word in typed]
+    statement = _TOOLS.format(" AND ".join([f"{_TOOL_WORDS} ILIKE (SELECT %s::text)"] * len(patterns)))
     manuals = None if scope.is_everything else scope.manuals
     found = rows(statement, [*patterns, manuals, manuals])
     return [tool_result(Tool(key=key, number=number, name=name), note) for _, key, number, name, note in found]
+
+
+@lru_cache(maxsize=2)
+def _words_of_all_tools(edition: str) -> str:
+    """Most searches name no tool, and this spares them a query."""
+    return rows(f"SELECT string_agg(lower({_TOOL_WORDS}), ' ') FROM procedures_tool")[0][0] or ""

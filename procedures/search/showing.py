@@ -25,18 +25,6 @@ class Result(NamedTuple):
     # What to know before trusting a figure that is read straight from the result.
     caveat: str = ""
 
-    @property
-    def is_a_quantity(self) -> bool:
-        return self.kind in ("capacity", "fluid")
-
-    @property
-    def footnote(self) -> str:
-        return " · ".join(filter(None, [self.within, self.caveat]))
-
-    @property
-    def footnote_with_vehicles(self) -> str:
-        return " · ".join(filter(None, [self.within, self.vehicles, self.caveat]))
-
 
 def result_for(entry: Candidate, wanted: list[Wanted], scope: Scope) -> Result:
     if entry.tool:

@@ -1,28 +1,43 @@
-"""Draw search results."""
+"""Search results as rows. They are drawn at every keystroke, and a template takes twenty times as long."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from html import escape
 
 from django import template
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from procedures.keeping import Kept
 from procedures.search.showing import Result
+from procedures.unit_display import with_conversions
 
 register = template.Library()
-
-_KEY_CHARACTERS = 800
-_rows: Kept[str] = Kept(most_characters=6_000_000)
 
 
 @register.simple_tag(takes_context=True)
 def result_rows(context: template.Context, results: Iterable[Result]) -> SafeString:
-    """`{% kept %}` in a loop would do, at ten times the cost for each row."""
-    user, vehicle = context["user"], context.get("vehicle")
-    units, drawn = user.units, []
-    for result in results:
-        if (row := _rows.get(key := (result, units, not vehicle))) is None:
-            row = render_to_string("parts/result.html", {"result": result, "user": user, "vehicle": vehicle})
-            _rows.put(key, row, len(row) + _KEY_CHARACTERS)
-        drawn.append(row)
-    return SafeString("".join(drawn))
+    """Each names its vehicles, unless the page is about one."""
+    units, names_vehicles = context["user"].units, not context.get("vehicle")
+    return SafeString("".join([_row(result, units, names_vehicles) for result in results]))
+
+
+@register.simple_tag(takes_context=True)
+def result_row(context: template.Context, result: Result) -> SafeString:
+    return result_rows(context, [result])
+
+
+def _row(result: Result, units: str, names_vehicles: bool) -> str:
+    kind, title, url, snippet, within, vehicles, passes, caveat = result
+    title = with_conversions(title, units) if kind in ("capacity", "fluid") else escape(title)
+    body = f"<span>{escape(snippet)}</span>" if snippet else _torque(passes, units) if passes else ""
+    footnote = " · ".join(filter(None, [within, vehicles if names_vehicles else "", caveat]))
+    return (
+        f'<li><a href="{escape(url)}"><span><strong>{title}</strong> {body} <small>{escape(footnote)}</small></span> '
+        f'<span class="tag">{escape(kind.capitalize())}</span></a></li>\n'
+    )
+
+
+@lru_cache(maxsize=2000)
+def _torque(passes: tuple[str, ...], units: str) -> str:
+    drawn = render_to_string("procedures/parts/passes.html", {"passes": passes, "user": {"units": units}})
+    return f'<div class="torque">{drawn}</div>'
