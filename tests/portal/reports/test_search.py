@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from portal.shop.models import Customer
 from procedures.editing import withdraw
-from procedures.models import MissedSearch, Tool
+from procedures.models import Manual, MissedSearch, SignOff, Tool, VehicleModel
 from procedures.remarks import add_remark
 from tests import build
 from tests.demo_library import committing
@@ -16,6 +16,10 @@ JOB = "## Step 1. Fit the shroud\nTorque: Shroud bolt, 5 Nm\n"
 
 def shown(client, typed, **more):
     return client.get("/search/", {"q": typed, **more}).text
+
+
+def first_result(client, typed):
+    return shown(client, typed).partition('class="rows"')[2].partition("</li>")[0]
 
 
 def misses():
@@ -91,6 +95,45 @@ def test_tools_and_codes_are_found_by_what_an_admin_entered(technician):
     assert "/tools/j1234/" in shown(technician, "pickle fork", **scope)
     assert "/tools/smoke-machine/" in shown(technician, "smoke", **scope)
     assert "Horn shorted" in shown(technician, "b1234-11", **scope)
+
+
+CHANGES = {
+    "a flag": (
+        "shroud bolt",
+        "flagged as wrong",
+        lambda job, user: add_remark(job.live, "1", "flag", "Snapped it", key=uuid.uuid4(), user=user),
+    ),
+    "a sign-off": (
+        "shroud bolt",
+        "Acme Runner</small>",
+        lambda job, user: SignOff.objects.create(revision=job.live, checked_by=user),
+    ),
+    "a manual's limit": ("shroud bolt", "only diesel", lambda *_: Manual.objects.update(applies_to="diesel")),
+    "a vehicle's name": ("shroud", "Acme Walker", lambda *_: VehicleModel.objects.update(model="Walker")),
+    "a new word": ("idle", "Idler", lambda *_: build.procedure("Idler")),
+    "a new tool": ("smoke", "/tools/smoke/", lambda *_: Tool.objects.create(key="smoke", name="Smoke machine")),
+    "a new code": ("b1234", "Horn", lambda *_: build.vehicle().code_notes.create(code="B1234", meaning="Horn")),
+}
+
+
+@pytest.mark.parametrize(("typed", "expected", "change"), CHANGES.values(), ids=CHANGES)
+def test_a_change_to_the_library_shows_in_the_very_next_search(technician, typed, expected, change):
+    job = build.procedure("Shroud", "## Step 1. Fit it\nTorque: Shroud bolt, 5 Nm\n")
+    assert expected not in first_result(technician, typed)
+    with committing():
+        change(job, technician.user)
+    assert expected in first_result(technician, typed)
+
+
+def test_markup_in_the_library_stays_text_in_a_result(technician):
+    body = "Lift the <q>shroud.\n## Step 1. Fit it\nTorque: Shroud <q> bolt, 5 <q>\nCapacity: Shroud <q> 2 L"
+    build.procedure("Shroud <q>", f"{body}\nTool: J-1, Shroud <q> fork")
+    VehicleModel.objects.update(model="<q>")
+    Manual.objects.update(applies_to="<q>")
+    page = shown(technician, "shroud")
+    assert "<q>" not in page
+    assert all(f'<span class="tag">{kind}</span>' in page for kind in ("Torque", "Capacity", "Tool"))
+    assert "Lift the &lt;q&gt;shroud." in page
 
 
 def test_a_miss_is_kept_once_however_it_was_typed_and_counted_when_it_recurs(technician):

@@ -6,6 +6,7 @@ from django.db import connection
 from portal.bay.suggestions import matching_procedures
 from procedures.models import Procedure
 from procedures.publishing import Publication, publish
+from procedures.search.query import MOST_WORDS
 from procedures.search.results import search
 from tests import build
 
@@ -56,6 +57,24 @@ def test_a_word_in_the_last_of_many_manuals_is_found():
         manual = build.manual(title=f"Volume {number}")
     build.procedure("Belts", "Slacken the idler.", into=manual)
     assert [result.snippet for result in search("idler", None).results] == ["Slacken the idler."]
+
+
+def test_the_closest_title_in_the_last_of_many_manuals_is_found_behind_a_crowd_in_the_first():
+    crowd()
+    for number in range(45):
+        manual = build.manual(title=f"Volume {number}")
+    build.procedure("Water pump", "## Step 1. Fit it\nTorque: Water pump bolt, 25 Nm", into=manual)
+    first = [search(typed, None, LIMIT).results[0].title for typed in ("pump water", "water pump bolt torque")]
+    assert first == ["Water pump", "Water pump bolt"]
+
+
+@pytest.mark.parametrize("count", range(1, MOST_WORDS + 1))
+def test_every_word_must_match_however_many_there_are(count):
+    typed = ["hose", "clip", "seal", "belt", "horn", "lamp", "seat", "door", "lock", "idler"][-count:]
+    build.procedure("Whole", " ".join(typed))
+    for number, left_out in enumerate(typed):
+        build.procedure(f"Short {number}", " ".join(word for word in typed if word != left_out))
+    assert [result.title for result in search(" ".join(typed), [build.vehicle()]).results] == ["Whole"]
 
 
 def test_a_concern_offers_the_tree_with_all_its_words_behind_a_crowd(monkeypatch):
