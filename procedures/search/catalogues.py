@@ -5,21 +5,21 @@ from functools import lru_cache
 
 from procedures.codes import bare_codes
 from procedures.models import Tool
+from procedures.prepared import rows
 from procedures.search.query import MOST_WORDS
 from procedures.search.scope import Scope
 from procedures.search.showing import Result, tool_result
-from procedures.search.sql import rows
 
 _CODES = "SELECT code FROM procedures_codeuse UNION SELECT code FROM procedures_codenote"
 # The index `tool_trigrams` is on this expression.
 _TOOL_WORDS = "(name || ' ' || number || ' ' || key)"
 _TOOLS = """
     WITH tool AS MATERIALIZED (SELECT id, key, number, name, note FROM procedures_tool WHERE {})
-    SELECT * FROM tool WHERE (SELECT %s::bigint[]) IS NULL
+    SELECT * FROM tool WHERE (SELECT $1::bigint[]) IS NULL
         OR (SELECT 1 FROM procedures_tooluse WHERE tool_id = tool.id ORDER BY tool_id LIMIT 1) IS NULL
         OR id IN (
             SELECT tool_id FROM procedures_tooluse WHERE procedure_id = ANY(
-                ARRAY(SELECT id FROM procedures_procedure WHERE manual_id = ANY((SELECT %s::bigint[])::bigint[]))
+                ARRAY(SELECT id FROM procedures_procedure WHERE manual_id = ANY((SELECT $1::bigint[])::bigint[]))
             )
         )
     ORDER BY key LIMIT 10
@@ -45,10 +45,9 @@ def tool_results(typed: list[str], scope: Scope) -> list[Result]:
     typed = typed[:MOST_WORDS]
     if len("".join(typed)) < 3 or not all(word in _words_of_all_tools(scope.edition) for word in typed):
         return []
-    patterns = [f"%{word}%" for word in typed]
-    statement = _TOOLS.format(" AND ".join([f"{_TOOL_WORDS} ILIKE (SELECT %s::text)"] * len(patterns)))
+    has_each = " AND ".join(f"{_TOOL_WORDS} ILIKE (SELECT ${place + 2}::text)" for place in range(len(typed)))
     manuals = None if scope.is_everything else scope.manuals
-    found = rows(statement, [*patterns, manuals, manuals])
+    found = rows(_TOOLS.format(has_each), [manuals, *(f"%{word}%" for word in typed)])
     return [tool_result(Tool(key=key, number=number, name=name), note) for _, key, number, name, note in found]
 
 

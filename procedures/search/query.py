@@ -6,8 +6,9 @@ from functools import cached_property
 
 from procedures.core.codes import find_codes
 from procedures.keeping import Kept
+from procedures.prepared import rows
 from procedures.search.keys import Place, any_of, keys
-from procedures.search.sql import current_edition, rows
+from procedures.search.scope import current_edition
 from procedures.search.synonyms import phrases_at, synonyms
 from procedures.search.terms import is_identifier, stem
 
@@ -23,13 +24,13 @@ _LOOK_UP = """
         SELECT text FROM procedures_word WHERE text ~>=~ typed AND text ~<~ (typed || chr(1114111))
         ORDER BY uses DESC, text LIMIT 12
     ) END
-    FROM unnest((SELECT %s::text[]), (SELECT %s::bool[])) WITH ORDINALITY AS asked(typed, is_open, place),
+    FROM unnest((SELECT $1::text[]), (SELECT $2::bool[])) WITH ORDINALITY AS asked(typed, is_open, place),
         LATERAL (SELECT count(*) > 0 AS is_known FROM procedures_word WHERE text = typed) AS known
     ORDER BY place
 """
 _NEAR_SPELLINGS = """
-    SELECT text, uses FROM procedures_word WHERE text %% %(word)s OR text = ANY(%(swaps)s)
-    ORDER BY text = ANY(%(swaps)s) DESC, similarity(text, %(word)s) DESC, text LIMIT 40
+    SELECT text, uses FROM procedures_word WHERE text % $1 OR text = ANY($2)
+    ORDER BY text = ANY($2) DESC, similarity(text, $1) DESC, text LIMIT 40
 """
 
 
@@ -120,7 +121,7 @@ def _corrections(word: str) -> list[str]:
         return []
     # Two swapped letters ruin most of a short word's trigrams.
     swaps = [word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)]
-    uses = {text: count for text, count in rows(_NEAR_SPELLINGS, {"word": word, "swaps": swaps}) if text.isalpha()}
+    uses = {text: count for text, count in rows(_NEAR_SPELLINGS, [word, swaps]) if text.isalpha()}
     likeness = {text: 1.0 if text in swaps else SequenceMatcher(None, word, text).ratio() for text in uses}
     enough = max(0.78, max(likeness.values(), default=0) - 0.05)
     return sorted((text for text in uses if likeness[text] >= enough), key=lambda text: -uses[text])[:3]

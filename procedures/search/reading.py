@@ -8,15 +8,14 @@ from django.db.models import F, QuerySet
 from procedures.caveats import caveat, with_standing
 from procedures.keeping import Kept
 from procedures.models import SearchEntry, Spec, Tool
-from procedures.prepared import AnyOf, Slot, prepared
-from procedures.search.sql import rows
+from procedures.prepared import AnyOf, Slot, prepared, rows
 from procedures.search.synonyms import word_count
 
 _ENTRIES = """
     SELECT entry.id, procedure_id, entry.manual_id, entry.kind, step, entry.title, page.title, page.kind,
         left(heading_terms, 8000), context_terms, left(text_terms, 8000), left(text, 16000),
         passes::text, tool.key, tool.number, tool.name
-    FROM unnest((SELECT %s::bigint[])) AS id JOIN procedures_searchentry AS entry USING (id)
+    FROM unnest((SELECT $1::bigint[])) AS id JOIN procedures_searchentry AS entry USING (id)
     JOIN procedures_procedure AS page ON page.id = procedure_id
     LEFT JOIN procedures_tool AS tool ON tool.id = tool_id
 """

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from procedures.editions import EDITION
 from procedures.models import VehicleModel
-from procedures.search.sql import current_edition, rows
+from procedures.prepared import rows
 from procedures.search.terms import all_spellings, words
 
 _VEHICLES = """
@@ -61,6 +62,11 @@ def scope_of(vehicles: Sequence[VehicleModel] | None, edition: str | None = None
     """None is every vehicle."""
     everything = _everything(edition or current_edition())
     return everything if vehicles is None else everything.only(vehicles)
+
+
+def current_edition() -> str:
+    """For a search that has no request to take it from."""
+    return str(rows(EDITION.sql)[0][0])
 
 
 @lru_cache(maxsize=2)

@@ -19,7 +19,7 @@ def shown(client, typed, **more):
 
 
 def first_result(client, typed):
-    return shown(client, typed).partition('class="rows"')[2].partition("</li>")[0]
+    return shown(client, typed).partition('class="rows"')[2].partition("</a>")[0]
 
 
 def misses():
@@ -126,7 +126,7 @@ def test_a_change_to_the_library_shows_in_the_very_next_search(technician, typed
 
 
 def test_markup_in_the_library_stays_text_in_a_result(technician):
-    body = "Lift the <q>shroud.\n## Step 1. Fit it\nTorque: Shroud <q> bolt, 5 <q>\nCapacity: Shroud <q> 2 L"
+    body = "Lift the <q>shroud.\n## Step 1. Fit it\nTorque: Shroud <q> bolt, 5 Nm <q>\nCapacity: Shroud <q> 2 L"
     build.procedure("Shroud <q>", f"{body}\nTool: J-1, Shroud <q> fork")
     VehicleModel.objects.update(model="<q>")
     Manual.objects.update(applies_to="<q>")
