@@ -28,6 +28,14 @@ def find_targets(links: Iterable[Link], vehicle: VehicleModel, manual: Manual) -
     return {key: by_rank[max(by_rank)] for key, by_rank in ranked.items()}
 
 
+def find_withdrawn(links: Iterable[Link], vehicle: VehicleModel) -> dict[str, Procedure]:
+    """The withdrawn page that each title's key named, by its whole title if possible. Never a target to follow."""
+    keys = {slug(link.title) for link in links}
+    withdrawn = Procedure.objects.filter(is_withdrawn=True, manual__vehicles=vehicle)
+    named = list(withdrawn.filter(Q(title_key__in=keys) | Q(short_key__in=keys)))
+    return {one.short_key: one for one in named} | {one.title_key: one for one in named}
+
+
 def procedure_url(vehicle: VehicleModel, procedure_id: int, *, step: str = "", section: str = "") -> str:
     anchor = f"#step-{step}" if step else f"#section-{slug(section)}" if section else ""
     return address("procedure", vehicle.slug, procedure_id) + anchor

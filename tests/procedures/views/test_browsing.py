@@ -3,8 +3,9 @@ import uuid
 import pytest
 
 from portal.accounts.tokens import issue_token
+from procedures.core.document import Link
 from procedures.editing import withdraw
-from procedures.links import procedure_url, used_by
+from procedures.links import find_withdrawn, procedure_url, used_by
 from procedures.models import MissedSearch, Tool, VehicleModel
 from procedures.remarks import add_remark
 from procedures.views import library
@@ -47,6 +48,14 @@ def test_a_reference_never_leads_to_another_vehicles_page(technician):
     bleeding = build.procedure("Bleeding")
     assert procedure_url(build.vehicle(), bleeding.pk) in page(technician, job).text
     assert procedure_url(build.vehicle(), job.pk, step="1") in page(technician, bleeding).text
+
+
+def test_a_withdrawn_page_is_known_by_either_of_its_titles_and_for_its_own_vehicle_only(admin):
+    gone, _ = build.procedure("Flush: heater"), build.procedure("Pump")
+    withdraw(gone, "Wrong", admin.user, seen_live=1)
+    links = [Link("FLUSH"), Link("Flush: heater"), Link("Pump")]
+    assert find_withdrawn(links, build.vehicle()) == {"flush": gone, "flush-heater": gone}
+    assert find_withdrawn(links, build.vehicle("2011 Zed Van")) == {}
 
 
 def test_a_page_is_not_said_to_be_used_by_references_that_lead_elsewhere():
