@@ -15,7 +15,7 @@ from procedures.core.once import once_each
 from procedures.core.references import REFERENCE, read_link, references
 from procedures.core.rules import tables_in
 from procedures.keeping import Kept, address
-from procedures.links import find_targets, procedure_url
+from procedures.links import find_targets, find_withdrawn, procedure_url
 from procedures.markup import to_html
 from procedures.models import Figure as StoredFigure
 from procedures.models import Manual, Procedure, VehicleModel
@@ -65,6 +65,10 @@ class Presenter:
         return find_targets(_links(self.document), self.vehicle, self.manual)
 
     @cached_property
+    def _withdrawn(self) -> dict[str, Procedure]:
+        return find_withdrawn(_links(self.document), self.vehicle)
+
+    @cached_property
     def _pictures(self) -> dict[str, int]:
         names = _picture_names(self.document)
         return {figure.name: figure.pk for figure in _stored_figures(self.manual.pk, names)} if names else {}
@@ -77,6 +81,9 @@ class Presenter:
         urls = [procedure_url(self.vehicle, target.pk, section=link.section) for target in targets]
         if len(targets) == 1:
             return format_html('<a href="{}">{}</a>', urls[0], link)
+        if not targets and (gone := self._withdrawn.get(slug(link.title))):
+            why = procedure_url(self.vehicle, gone.pk)
+            return format_html('{} <small>(<a href="{}">withdrawn</a>)</small>', link, why)
         if not targets:
             return format_html('<span class="unresolved">{} <small>(not in the library)</small></span>', link)
         choices = format_html_join(", ", '<a href="{}">{}</a>', ((url, n) for n, url in enumerate(urls[:9], start=1)))

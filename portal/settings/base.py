@@ -45,6 +45,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "portal.bucket_failures.BucketFailureMiddleware",
 ]
 
 SESSION_ENGINE = "portal.shop.sessions"

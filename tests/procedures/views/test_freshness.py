@@ -53,7 +53,7 @@ def test_a_link_follows_its_target_into_and_out_of_the_library(read):
     target = build.procedure("Bleeding")
     assert f'href="{procedure_url(build.vehicle(), target.pk)}">Bleeding' in read()
     withdraw(target, "Wrong", build.user("admin"), seen_live=1)
-    assert "not in the library" in read()
+    assert f'Bleeding <small>(<a href="{procedure_url(build.vehicle(), target.pk)}">withdrawn' in read()
 
 
 def test_a_page_that_starts_or_stops_using_this_one_is_listed_or_not(read):
