@@ -1,18 +1,16 @@
-from django.urls import include, path
+from importlib import import_module
+
+from django.urls import path
 
 from portal import views
 
-urlpatterns = [
-    path("healthz", views.health, name="health"),
-    # Routes are tried in turn, so those that technicians ask for all day come first.
-    path("", include("procedures.urls")),
-    path("", include("portal.bay.urls")),
-    path("", include("portal.reports.urls")),
-    path("", include("portal.shop.urls")),
-    path("", include("portal.accounts.urls")),
-    path("", include("portal.upkeep.urls")),
-    path("", include("portal.api.urls")),
-]
+_APPS = ["procedures", *(f"portal.{app}" for app in ("accounts", "shop", "bay", "reports", "upkeep", "api"))]
+# Routes are tried in turn, so those that technicians ask for all day come first.
+_EVERYDAY = ("run", "procedure", "search")
+
+urlpatterns = [path("healthz", views.health, name="health")]
+urlpatterns += [route for app in _APPS for route in import_module(f"{app}.urls").urlpatterns]
+urlpatterns.sort(key=lambda route: getattr(route, "name", None) not in _EVERYDAY)
 
 handler400 = views.bad_request
 handler403 = views.forbidden

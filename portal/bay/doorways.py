@@ -21,6 +21,8 @@ class Doorway:
 
 
 def doorways(links: list[Link], log: RunLog, presenter: Presenter, *, is_called: bool) -> list[Doorway]:
+    if not links:
+        return []
     found = []
     entered = {(log.revisions[source].procedure_id, section) for source, section in log.walk.frame.entered}
     named = [

@@ -50,16 +50,18 @@ class MoveForm(forms.Form):
     found_at = forms.IntegerField(required=False)
 
     def __init__(self, data: Any) -> None:
-        # Nothing changes these fields, and copying them all would cost more than checking them.
+        # A move sends few of these, and copying and checking them all would cost more than recording it.
         self.base_fields = {}  # type: ignore[misc]
         super().__init__(data)
-        self.fields = self.declared_fields
+        self.fields = {name: field for name, field in self.declared_fields.items() if field.required or name in data}
 
-    def clean(self) -> None:
+    def clean(self) -> dict[str, Any]:
         # JSON can carry half of a surrogate pair, and Postgres cannot store one.
         for name, value in list(self.cleaned_data.items()):
             if isinstance(value, str) and HALF_A_CHARACTER.search(value):
                 self.add_error(name, "This is not valid Unicode text.")
+        unsent = {name: field.to_python(None) for name, field in self.declared_fields.items() if name not in self.data}
+        return unsent | self.cleaned_data
 
     def move(self, run: Run) -> moves.Move:
         sent = cleaned(self)

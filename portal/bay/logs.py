@@ -35,8 +35,9 @@ class Entry:
     @property
     def stamp(self) -> Hashable:
         """All that can change how it is shown. An event itself never changes."""
-        events = (event for event in (self.event, self.undone_by) if event)
-        return timezone.get_current_timezone(), *((event.pk, event.key, event.user.name) for event in events)
+        event, undoing = self.event, self.undone_by
+        undone = undoing and (undoing.key, undoing.user.name)
+        return timezone.get_current_timezone(), event.pk, event.key, event.user.name, undone
 
     @property
     def placed(self) -> PlacedStep:

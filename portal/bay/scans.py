@@ -19,7 +19,7 @@ from procedures.importers.results import Hooks
 from procedures.refusals import Refused
 
 LARGEST_REPORT_BYTES = 5_000_000
-# A report is read while its sender waits, and the HTML parser slows with the square of the nesting.
+# A report is read while its sender waits.
 MOST_REPORT_TAGS = 20_000
 MOST_CODES = 200
 LONGEST_BARE_LIST = 200

@@ -3,9 +3,11 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from html import escape
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.safestring import SafeString
 
 from portal.bay.doorways import Doorway, doorways
 from portal.bay.judging import unknown_fact
@@ -28,6 +30,7 @@ from procedures.core.document import (
 from procedures.core.facts import applies
 from procedures.core.frames import Frame, torque_passes
 from procedures.core.limits import read_limit
+from procedures.core.plain import opening_sentence
 from procedures.core.readings import takes_reading
 from procedures.core.references import links_in
 from procedures.core.walk import Visit
@@ -186,7 +189,7 @@ class Screen:
             links = [block.link for block in self.frame.placed.step.blocks if isinstance(block, Call)]
         return doorways(links, self.log, self.presenter, is_called=True)
 
-    @property
+    @cached_property
     def see_also(self) -> list[Doorway]:
         """What the step, or the repair that led to it, only mentions."""
         step, branch = self.frame.placed.step, self.arrival.branch if self.arrival else None
@@ -212,22 +215,28 @@ class Screen:
     def notes(self) -> list[Jotting]:
         return [jotting for jotting in self.jottings if jotting.kind == Jotting.Kind.NOTE]
 
-    @property
+    @cached_property
     def timers(self) -> list[Timer]:
         return timers_at(self.frame, self.jottings)
 
-    @property
+    @cached_property
     def repetition(self) -> Repetition | None:
         visits = [self.frame.arrived_at, *(visit.frame.arrived_at for visit in self._visits_here)]
         return repetition_at(self.frame, self.log.run, visits)
 
     @property
-    def fault_choices(self) -> list[tuple[Entry, bool]]:
-        """The answers that may have found the fault, with the likely one marked. A loop's repeats are left out."""
+    def fault_options(self) -> SafeString:
+        """The answers that may have found the fault, with the likely one chosen. A loop's repeats are left out."""
         likely = tally.fault_found_at(self.log.walk)
-        latest: dict[object, tuple[Entry, bool]] = {}
+        latest: dict[object, str] = {}
         for entry in reversed(self.log.path):
-            if entry.branch and entry.branch.label:
-                same = (entry.visit.frame.source, entry.placed.key, entry.branch.label, entry.visit is likely)
-                latest.setdefault(same, (entry, entry.visit is likely))
-        return list(reversed(latest.values()))
+            if (branch := entry.branch) and branch.label:
+                placed, is_likely = entry.placed, entry.visit is likely
+                said = f"{placed.name}: {_cut(opening_sentence(placed.step), 40)} ({_cut(branch.label, 20)})"
+                option = f'<option value="{entry.event.position}"{" selected" * is_likely}>{escape(said)}</option>'
+                latest.setdefault((entry.visit.frame.source, placed.key, branch.label, is_likely), option)
+        return SafeString("".join(reversed(latest.values())))
+
+
+def _cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
