@@ -15,8 +15,8 @@ from procedures.search.scope import Scope
 
 Readings = Sequence[list[Wanted]]
 
-# Postgres lists every match before it returns the first, so a tier is tried in a few manuals before all.
-_SAMPLE_SHARES, _LARGEST_SAMPLE = (60, 8), 60
+# Postgres lists every match before it returns the first, so a tier is tried on a few shelves before all.
+_SAMPLE_SHELVES = (1, 4)
 # As many as the function `search_in_tiers` takes. A migration defines it.
 _MOST_CONDITIONS = 8
 
@@ -79,6 +79,8 @@ def _tiers(readings: Readings, limit: int) -> Iterator[_Tier]:
     yield from shortest_too("figure heading", Place.FIGURE_HEADING, limit // 3 + 1)
     yield from shortest_too("page heading", Place.PAGE_HEADING, limit)
     yield _Tier("step heading", _every(readings, Place.STEP_HEADING), limit, enough=2 * limit)
+    more = _every(readings, Place.PAGE_HEADING)
+    yield _Tier("page heading, more", more, limit, enough=3 * limit, if_filled="page heading")
     page = _every(readings, Place.PAGE_ANYWHERE)
     if length > 1:
         figure = _every(readings, Place.FIGURE_HEADING, Place.PART_CONTEXT)
@@ -94,8 +96,8 @@ def _fetch(tiers: Iterable[_Tier], scope: Scope, limit: int) -> list[Candidate]:
     if not scope.manuals:
         return []
     whole = [] if scope.is_everything else [any_of(keys(Place.MANUAL, scope.manuals))]
-    sizes = [min(len(scope.manuals) // share, _LARGEST_SAMPLE) for share in _SAMPLE_SHARES]
-    samples = [[any_of(keys(Place.MANUAL, scope.manuals[:size]))] for size in sizes if size > 4]
+    sizes = (size for size in _SAMPLE_SHELVES if 3 * size <= len(scope.shelves))
+    samples = [[any_of(keys(Place.SHELF, scope.shelves[:size])), *whole] for size in sizes]
     asks = []
     for tier in tiers:
         reaches = [*samples, whole] if tier.enough else [*samples[:1], whole]

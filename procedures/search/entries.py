@@ -13,7 +13,7 @@ from procedures.core.references import without_brackets
 from procedures.core.torques import blocks_to_quote
 from procedures.models import Procedure, SearchEntry, Tool
 from procedures.models.catalogue import tool_key
-from procedures.search.keys import Place, keys
+from procedures.search.keys import Place, keys, shelf_of
 from procedures.search.synonyms import term_line, word_count
 from procedures.search.terms import all_spellings
 
@@ -25,6 +25,7 @@ Kind = SearchEntry.Kind
 
 def entries_for(procedure: Procedure, document: Document, tools: dict[str, Tool]) -> Iterator[SearchEntry]:
     title_terms = term_line(document.title)
+    whereabouts = [*keys(Place.MANUAL, [procedure.manual_id]), *keys(Place.SHELF, [shelf_of(procedure.manual_id)])]
 
     def entry(kind: str, title: str, headings: Sequence[str], text: str = "", **more: object) -> SearchEntry:
         made = SearchEntry(procedure=procedure, manual_id=procedure.manual_id, kind=kind, title=title, **more)
@@ -33,7 +34,9 @@ def entries_for(procedure: Procedure, document: Document, tools: dict[str, Tool]
         made.text = _sentences(text, title)
         made.text_terms = "\n".join(map(term_line, made.text.split("\n")))
         made.context_terms = term_line(made.tool.number) if made.tool else title_terms
-        made.vector = " ".join(_page_keys(made, document) if kind == Kind.PROCEDURE else _part_keys(made))
+        made.vector = " ".join(
+            whereabouts + (_page_keys(made, document) if kind == Kind.PROCEDURE else _part_keys(made))
+        )
         return made
 
     lines = (line for section in document.sections for line in (section.title, *map(block_text, section.blocks)))
@@ -71,7 +74,6 @@ def _sentences(text: str, title: str) -> str:
 def _page_keys(page: SearchEntry, document: Document) -> list[str]:
     anywhere = f"{page.heading_terms}{term_line(document.system)}{page.text_terms}"
     return [
-        *keys(Place.MANUAL, [page.manual_id]),
         *keys(Place.LENGTH, [word_count(page.context_terms)]),
         *keys(Place.PAGE_HEADING, set(page.heading_terms.split())),
         *keys(Place.PAGE_ANYWHERE, set(anywhere.split())),
@@ -81,7 +83,6 @@ def _page_keys(page: SearchEntry, document: Document) -> list[str]:
 def _part_keys(part: SearchEntry) -> list[str]:
     is_step = part.kind == Kind.STEP
     return [
-        *keys(Place.MANUAL, [part.manual_id]),
         *keys(Place.LENGTH, [] if is_step else [word_count(part.heading_terms)]),
         *keys(Place.STEP_HEADING if is_step else Place.FIGURE_HEADING, set(part.heading_terms.split())),
         *keys(Place.PART_OWN, set(f"{part.heading_terms}{part.text_terms}".split())),

@@ -6,6 +6,9 @@ Each place has lists of its own, so the few titles with a word are found without
 from collections.abc import Iterable
 from enum import StrEnum
 
+# Stored in every entry, so a change needs a reindex.
+MANUALS_A_SHELF = 16
+
 
 class Place(StrEnum):
     # A page's title, codes, tool numbers and symptoms.
@@ -20,6 +23,12 @@ class Place(StrEnum):
     # How many words the title of a page or figure has.
     LENGTH = "n"
     MANUAL = "m"
+    # Manuals that were added one after another. One key for them all is far quicker to follow than one for each.
+    SHELF = "h"
+
+
+def shelf_of(manual_id: int) -> int:
+    return manual_id // MANUALS_A_SHELF
 
 
 def keys(place: Place, values: Iterable[object]) -> list[str]:

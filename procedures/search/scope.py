@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from procedures.editions import EDITION
 from procedures.models import VehicleModel
 from procedures.prepared import rows
+from procedures.search.keys import shelf_of
 from procedures.search.terms import all_spellings, words
 
 _VEHICLES = """
@@ -39,6 +40,10 @@ class Scope:
     @cached_property
     def manuals(self) -> list[int]:
         return sorted(self.vehicles_of)
+
+    @cached_property
+    def shelves(self) -> list[int]:
+        return sorted(set(map(shelf_of, self.manuals)))
 
     def only(self, vehicles: Iterable[VehicleModel]) -> "Scope":
         return Scope(self.edition, {vehicle: self.manuals_of.get(vehicle, []) for vehicle in vehicles})

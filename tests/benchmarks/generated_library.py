@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, product
 
 from portal.environment import ASSETS
+from procedures.search.keys import MANUALS_A_SHELF, Place
 
 BASE_VEHICLES, MANUALS_A_VEHICLE, PAGES_A_MANUAL, STEPS = 2, 5, 100, 9
 BASE_MANUALS = BASE_VEHICLES * MANUALS_A_VEHICLE
@@ -187,9 +188,10 @@ def _copied(field, strides):
     if field.name == "manual":
         return f"manual_id + copy * {BASE_MANUALS}"
     if field.name == "vector":
-        moved = (
-            f"replace(vector::text, '''m:' || manual_id || '''', '''m:' || manual_id + copy * {BASE_MANUALS} || '''')"
-        )
+        moved, manual = "vector::text", f"(manual_id + copy * {BASE_MANUALS})"
+        for place, divisor in ((Place.MANUAL, 1), (Place.SHELF, MANUALS_A_SHELF)):
+            old, new = (f"quote_literal('{place}:' || {number} / {divisor})" for number in ("manual_id", manual))
+            moved = f"replace({moved}, {old}, {new})"
         return f"{_respelled(moved)}::tsvector"
     is_words = field.get_internal_type() in ("TextField", "CharField") and field.name != "source"
     return _respelled(column) if is_words else column
