@@ -10,6 +10,7 @@ from django.core.files.base import ContentFile
 
 from portal.commands.serve import worker_count
 from tests.benchmarks.baybook_site import baybook, empty_installation, megabytes
+from tests.benchmarks.footprint import MOST_MEGABYTES
 from tests.benchmarks.importing import make_pdf
 from tests.benchmarks.load import WrongReply
 from tests.benchmarks.report import print_table, verdict
@@ -21,6 +22,7 @@ LONGEST_IMPORT_SECONDS = 400
 # Enough for the longest import, at nine answers a run.
 RUNS_EACH = 10
 MOST_P95_MS = 200
+REST_SECONDS = 45
 
 
 def _upload():
@@ -80,6 +82,8 @@ def main():
     with empty_installation() as folder, baybook(folder, worker_count()) as site:
         seconds, waits, errors = asyncio.run(measure(site))
         lost, memory = site.lost_answers(), megabytes(site.roots)
+        time.sleep(REST_SECONDS)
+        at_rest = megabytes(site.roots)
     print(f"{len(waits):,} answers in the {seconds:.0f} s that it took to read and publish {PAGES:,} pages.")
     for error in errors[:3]:
         print(repr(error))
@@ -90,6 +94,11 @@ def main():
         ["Wait for an answer, longest", f"{max(waits):.0f} ms", ""],
         ["Errors", len(errors), f"none: {verdict(not errors)}"],
         ["Answers lost", lost, f"none: {verdict(not lost)}"],
-        ["Memory afterwards", f"{memory:.0f} MB", ""],
+        ["Memory as the import ends", f"{memory:.0f} MB", ""],
+        [
+            f"Memory {REST_SECONDS} s later",
+            f"{at_rest:.0f} MB",
+            f"under {MOST_MEGABYTES}: {verdict(at_rest < MOST_MEGABYTES)}",
+        ],
     ]
     print_table([f"{TECHNICIANS} technicians during an import", "Measured", "Target"], rows)
