@@ -4,7 +4,7 @@ Building a queryset and its SQL costs several times what Postgres takes to answe
 reads them afresh.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from inspect import signature
 from typing import Any, Generic, TypeVar
@@ -20,7 +20,7 @@ Slot = Any
 _BIGGEST_NUMBER = 2**63 - 1
 
 
-def rows(statement: str, values: Any = (), cursor_class: type[psycopg.Cursor[Any]] = psycopg.RawCursor) -> list[Any]:
+def rows(statement: str, values: Sequence[Any] = ()) -> list[Any]:
     """For a statement that never changes. Django's own cursor writes the values into the SQL, so no plan is kept."""
     connection: Any = connections[DEFAULT_DB_ALIAS]
     if connection.connection is None:
@@ -29,7 +29,7 @@ def rows(statement: str, values: Any = (), cursor_class: type[psycopg.Cursor[Any
     cursors = vars(connection.connection).setdefault("cursors", {})
     if statement not in cursors:
         with connection.wrap_database_errors:
-            cursors[statement] = cursor_class(connection.connection)
+            cursors[statement] = psycopg.RawCursor(connection.connection)
     connection._prepare_cursor(cursors[statement]).execute(statement, values)
     found: list[Any] = cursors[statement].fetchall()
     return found

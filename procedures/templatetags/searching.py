@@ -21,11 +21,6 @@ def result_rows(context: template.Context, results: Iterable[Result]) -> SafeStr
     return SafeString("".join([_row(result, units, names_vehicles) for result in results]))
 
 
-@register.simple_tag(takes_context=True)
-def result_row(context: template.Context, result: Result) -> SafeString:
-    return result_rows(context, [result])
-
-
 def _row(result: Result, units: str, names_vehicles: bool) -> str:
     kind, title, url, snippet, within, vehicles, passes, caveat = result
     title = with_conversions(title, units) if kind in ("capacity", "fluid") else escape(title)
