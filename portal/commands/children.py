@@ -7,6 +7,8 @@ import os
 import signal
 import threading
 from collections.abc import Callable
+from contextlib import closing
+from functools import partial
 from typing import Any
 
 import django
@@ -34,7 +36,16 @@ def web_application() -> Callable[..., Any]:
     gc.set_threshold(20_000)
     # Python's own shutdown ends the server's Rust threads mid-call, and they abort with a panic message.
     atexit.register(os._exit, 0)
-    return application
+    return partial(_in_one_piece, application)
+
+
+def _in_one_piece(application: Callable[..., Any], *request: Any) -> Any:
+    """Granian sends a list at once, and streams anything else at several times the cost."""
+    response = application(*request)
+    if response.streaming:
+        return response
+    with closing(response):
+        return [response.content]
 
 
 def import_worker() -> None:
