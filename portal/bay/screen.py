@@ -2,11 +2,11 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
 from html import escape
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
 from portal.bay.doorways import Doorway, doorways
@@ -66,6 +66,13 @@ class Screen:
         walk = self.log.walk
         has_one_way = len(walk.placed.step.branches) == 1
         return self.stamp, walk.status, bool(walk.path), bool(walk.conclusion), bool(self.callers), has_one_way
+
+    @property
+    def answers_stamp(self) -> Hashable:
+        """All that the answers' form shows until something is typed. Most steps of most pages share one."""
+        answers = tuple((index, branch.label, branch.when) for index, branch in self.answers)
+        reading = self.takes_reading and (self.reading_hint, self.reading_undone)
+        return answers, reading, self.awaits_only_an_answer, self.units
 
     @cached_property
     def frame(self) -> Frame:
@@ -175,10 +182,6 @@ class Screen:
     def passes(self) -> list[tuple[Torque, str]]:
         return torque_passes(self.frame.placed)
 
-    @property
-    def has_unsigned_torque(self) -> bool:
-        return self.frame.passes_signed < len(self.passes)
-
     @cached_property
     def calls(self) -> list[Doorway]:
         """Where the manual sends the technician from here."""
@@ -198,8 +201,9 @@ class Screen:
         return doorways([link for text in texts for link in links_in(text)], self.log, self.presenter, is_called=False)
 
     @cached_property
-    def has_call_waiting(self) -> bool:
-        return any(not doorway.is_done for doorway in self.calls)
+    def awaits_only_an_answer(self) -> bool:
+        is_signed_off = self.frame.passes_signed >= len(self.passes)
+        return is_signed_off and not self.takes_reading and all(doorway.is_done for doorway in self.calls)
 
     @cached_property
     def jottings(self) -> list[Jotting]:

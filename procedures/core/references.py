@@ -23,7 +23,7 @@ def links_in(text: str) -> list[Link]:
 
 
 def without_brackets(text: str) -> str:
-    return REFERENCE.sub(r"\1", text)
+    return REFERENCE.sub(r"\1", text) if "[[" in text else text
 
 
 def references(document: Document) -> Iterator[tuple[PlacedStep | None, Link, int]]:

@@ -3,12 +3,19 @@
 import re
 
 from procedures.core import moves
+from procedures.core.document import Step
+from procedures.core.once import once_each
 from procedures.core.plain import opening_sentence
 from procedures.core.references import without_brackets
 from procedures.core.walk import Visit, Walk
 from procedures.core.wording import orders_a_repair
 
 _FOUND_AND_MENDED = re.compile(r"(?>.*?\b(?:find|found)\b).*\b(?:correct|fix|repair|mend)", re.I)
+
+
+@once_each
+def _opens_with_a_repair(step: Step) -> bool:
+    return orders_a_repair(opening_sentence(step))
 
 
 def repair_at(visit: Visit) -> str:
@@ -21,12 +28,8 @@ def repair_at(visit: Visit) -> str:
     if visit.frame.document.kind == "job":
         return ""
     if branch.label.casefold() == "yes" and _FOUND_AND_MENDED.match(step.question):
-        return (
-            opening_sentence(step)
-            if orders_a_repair(opening_sentence(step))
-            else f"Fault mended at: {opening_sentence(step)}"
-        )
-    return opening_sentence(step) if orders_a_repair(opening_sentence(step)) else ""
+        return opening_sentence(step) if _opens_with_a_repair(step) else f"Fault mended at: {opening_sentence(step)}"
+    return opening_sentence(step) if _opens_with_a_repair(step) else ""
 
 
 def _job_finished_at(visit: Visit) -> str:
@@ -37,9 +40,9 @@ def _job_finished_at(visit: Visit) -> str:
 
 def _repair_that_did_not_cure(visit: Visit) -> str:
     """At "Replace the belt. Still hot?", an answer that orders a new pump leaves the belt replaced too."""
-    opening = opening_sentence(visit.placed.step)
-    is_second_repair = visit.branch and visit.branch.is_repair and len(visit.placed.step.branches) > 1
-    return opening if is_second_repair and visit.frame.document.kind != "job" and orders_a_repair(opening) else ""
+    step, is_job = visit.placed.step, visit.frame.document.kind == "job"
+    is_second_repair = visit.branch and visit.branch.is_repair and len(step.branches) > 1
+    return opening_sentence(step) if is_second_repair and not is_job and _opens_with_a_repair(step) else ""
 
 
 def repairs(walk: Walk) -> list[str]:
@@ -63,5 +66,5 @@ def _could_find_a_fault(visit: Visit) -> bool:
     if visit.branch is None or len({branch.label for branch in step.branches}) < 2:
         return False
     # "Replace the belt. Does it still overheat?" checks its repair; the fault was found before it.
-    is_repair_work = visit.frame.document.kind == "job" or orders_a_repair(opening_sentence(step))
+    is_repair_work = visit.frame.document.kind == "job" or _opens_with_a_repair(step)
     return visit.branch.is_repair or not is_repair_work

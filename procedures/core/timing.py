@@ -68,6 +68,7 @@ class Wait:
     printed: str
 
 
+@once_each
 def waits(step: Step) -> list[Wait]:
     """What the technician is told to wait, hold or run for. A range gives its longer end."""
     in_body = [wait for sentence in _body(step) for wait in _waits_in(sentence)]
@@ -78,6 +79,7 @@ def waits(step: Step) -> list[Wait]:
     ] + in_body
 
 
+@once_each
 def repeats(step: Step) -> int | None:
     """None unless the step gives a count, and only one."""
     counts = {count for sentence in (*_sentences(step.title), *_body(step)) for count in _counts_in(sentence)}
