@@ -3,13 +3,13 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from typing import Any, Self
 
 from boto3.exceptions import Boto3Error  # type: ignore[import-untyped]
 from botocore.config import Config  # type: ignore[import-untyped]
 from botocore.exceptions import BotoCoreError, ClientError  # type: ignore[import-untyped]
 from django.core.files import File
+from django.utils.functional import cached_property
 from storages.backends.s3 import S3Storage  # type: ignore[import-untyped]
 
 from portal.bucket_failures import BucketFailed

@@ -5,13 +5,14 @@ reads them afresh.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from functools import cache
 from inspect import signature
 from typing import Any, Generic, TypeVar
 
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.models.base import ModelState
+from django.utils.functional import cached_property
 
 Row = TypeVar("Row", bound=models.Model)
 # In a prepared query's function, an argument only marks where the caller's value will go.

@@ -1,10 +1,10 @@
 """Everything on one order, as its page, its prints and its draft need it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.db.models import QuerySet
 from django.http import Http404
+from django.utils.functional import cached_property
 
 from portal.bay.codes import CodeToFix, codes_to_fix
 from portal.bay.drafting import draft_story

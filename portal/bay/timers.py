@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from portal.bay.models import Jotting, Run
 from procedures.core.document import PlacedStep, ToStep

@@ -3,12 +3,12 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import accumulate
 from urllib.parse import urlencode
 
 from django.db.models import QuerySet, Sum
 from django.urls import reverse
+from django.utils.functional import cached_property
 
 from portal.accounts.models import User
 from portal.reports.models import CODE, MINUTES, Mark, Tally

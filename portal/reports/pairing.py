@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 
 from django.db.models import BigIntegerField, DateField, Exists, ExpressionWrapper, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Cast, Coalesce
+from django.utils.functional import cached_property
 
 from portal.reports.models import CODE, Comeback, Digest, Verdict
 from portal.reports.subjects import CONCERN, PROCEDURE, SYSTEM, Subjects, kind_of, read_subjects

@@ -1,13 +1,13 @@
 """Procedures and their frozen revisions."""
 
 import json
-from functools import cached_property
 
 import pgtrigger
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Cast
 from django.urls import reverse
+from django.utils.functional import cached_property
 
 from procedures.core.compiled import load_compiled
 from procedures.core.document import Document

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
-from functools import cached_property
+
+from django.utils.functional import cached_property
 
 from procedures.core.codes import find_codes
 from procedures.keeping import Kept
