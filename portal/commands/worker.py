@@ -13,7 +13,7 @@ from portal.upkeep.policy import read_policy
 
 IDLE_SECONDS = 0.4
 SWEEP_SECONDS = 3600
-SWOLLEN_BYTES = 200_000_000
+MOST_GROWTH_BYTES = 25_000_000
 
 logger = logging.getLogger(__name__)
 
@@ -26,12 +26,16 @@ def run(arguments: Namespace) -> None:
         work_forever()
 
 
-def _start_backups() -> None:
+def _start_backups(in_hand: threading.Lock) -> None:
     """In a thread, so that a backup and a long import do not wait for one another."""
     if (policy := read_policy()).hours:
         from portal.upkeep.scheduling import back_up_forever
 
-        threading.Thread(target=back_up_forever, args=[policy], daemon=True).start()
+        threading.Thread(target=back_up_forever, args=[policy, in_hand], daemon=True).start()
+
+
+def _resident_bytes() -> int:
+    return psutil.Process().memory_info().rss
 
 
 def work_forever(*, until_swollen: bool = False) -> None:
@@ -40,7 +44,8 @@ def work_forever(*, until_swollen: bool = False) -> None:
     from portal.shop.history.uploads import discard_stale_uploads
     from procedures.importing.worker import work_on_next
 
-    _start_backups()
+    backup_in_hand, most_bytes = threading.Lock(), _resident_bytes() + MOST_GROWTH_BYTES
+    _start_backups(backup_in_hand)
     sweep_at = time.monotonic() + SWEEP_SECONDS
     while True:
         if time.monotonic() > sweep_at:
@@ -56,6 +61,6 @@ def work_forever(*, until_swollen: bool = False) -> None:
         except Error as error:
             logger.warning("The import worker is waiting for the database: %s", error)
             connections.close_all()
-        if until_swollen and psutil.Process().memory_info().rss > SWOLLEN_BYTES:
+        if until_swollen and _resident_bytes() > most_bytes and backup_in_hand.acquire(blocking=False):
             return
         time.sleep(IDLE_SECONDS)

@@ -1,6 +1,7 @@
 """Backups at an interval. Every worker looks, and whichever gets the lock does it."""
 
 import logging
+import threading
 import time
 from datetime import timedelta
 from typing import Literal
@@ -46,10 +47,12 @@ def back_up_if_due(policy: Policy) -> BackupAttempt | None:
         return attempt
 
 
-def back_up_forever(policy: Policy) -> None:
+def back_up_forever(policy: Policy, in_hand: threading.Lock) -> None:
+    """The process takes `in_hand` before it leaves of its own accord, and so never cuts a backup short."""
     while True:
         try:
-            back_up_if_due(policy)
+            with in_hand:
+                back_up_if_due(policy)
         except Exception as error:
             logger.error("The scheduled backup will be tried again: %s", error)
         connection.close()

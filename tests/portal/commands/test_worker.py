@@ -1,12 +1,37 @@
+import threading
+import time
+
+import pytest
+
 from portal.commands import worker
 from portal.reports.models import Digest
 from portal.shop.actions import close_order
 from portal.shop.changes import Edit
+from portal.upkeep import scheduling
 from tests import build
 
 
-def test_a_swollen_worker_counts_what_is_waiting_and_then_leaves(db, monkeypatch):
+@pytest.fixture
+def swollen(db, monkeypatch):
+    monkeypatch.setattr(worker, "MOST_GROWTH_BYTES", -(10**12))
+
+
+def test_a_swollen_worker_counts_what_is_waiting_and_then_leaves(swollen):
     order = close_order(build.order(), Edit({}), build.user("manager"))
-    monkeypatch.setattr(worker, "SWOLLEN_BYTES", 0)
     worker.work_forever(until_swollen=True)
     assert Digest.objects.get().order == order
+
+
+def test_a_swollen_worker_finishes_its_backup_before_it_leaves(swollen, monkeypatch, tmp_path):
+    begun, finished = threading.Event(), threading.Event()
+
+    def slow_backup(policy):
+        begun.set()
+        time.sleep(1)
+        finished.set()
+
+    monkeypatch.setenv("BAYBOOK_BACKUP_FOLDER", str(tmp_path))
+    monkeypatch.setattr(scheduling, "back_up_if_due", slow_backup)
+    monkeypatch.setattr("portal.reports.deriving.catch_up", lambda batches: begun.wait(10))
+    worker.work_forever(until_swollen=True)
+    assert finished.is_set()
