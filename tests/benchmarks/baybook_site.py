@@ -6,7 +6,7 @@ import signal
 import sys
 import tempfile
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote_plus
 
@@ -19,6 +19,12 @@ from tests.benchmarks.load import Browser, WrongReply, family
 from tests.serving import serving
 
 HTMX = ("HX-Request: true",)
+# All of its shared memory, but for the buffers that there is no data to fill.
+_POSTGRES_SHARED_BYTES = """
+    SELECT pg_size_bytes(current_setting('shared_memory_size'))
+        - greatest(pg_size_bytes(current_setting('shared_buffers')) - sum(pg_database_size(oid)), 0)
+    FROM pg_database
+"""
 
 
 @contextmanager
@@ -41,10 +47,19 @@ def postgres_pid():
 
 
 def megabytes(roots):
-    """Proportional set size, which counts shared memory once. Postgres's keeper is a child of this process."""
+    """Proportional set size, on Linux. That would miss what Postgres cached for connections that have since closed."""
+    from django.db import connection
+
+    with connection.cursor() as cursor:
+        [(shared,)] = cursor.execute(_POSTGRES_SHARED_BYTES).fetchall()
+    site.release_connections()
+    # Postgres's keeper is a child of this process.
     keepers = [child.pid for child in psutil.Process().children() if "portal.database.keeper" in child.cmdline()]
-    sizes = [process.memory_full_info() for process in family(*roots, *keepers)]
-    return sum(getattr(size, "pss", size.rss) for size in sizes) / 1e6
+    own = 0
+    for process in family(*roots, *keepers):
+        with suppress(psutil.NoSuchProcess):
+            own += sum(part.pss for part in process.memory_maps() if not part.path.startswith("/dev/zero"))
+    return (own + int(shared)) / 1e6
 
 
 def browser_for(user, port, kind=Browser):
