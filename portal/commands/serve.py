@@ -39,5 +39,7 @@ def _greet(address: str, port: int) -> None:
         f"Its data is in {environment.data_folder()}. Ctrl-C stops it.",
     ]
     if token := setup_token():
-        lines.append(f"\nTo set up your shop, open this link. It works once:\n{url}{reverse('setup', args=[token])}")
+        # The whole site's routes would stay loaded in this process, which serves none of them.
+        path = reverse("setup", urlconf="portal.shop.urls", args=[token])
+        lines.append(f"\nTo set up your shop, open this link. It works once:\n{url}{path}")
     print("\n".join(lines), flush=True)

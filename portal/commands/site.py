@@ -65,7 +65,6 @@ def opened() -> Iterator[None]:
 
 
 def _bring_up_to_date() -> None:
-    from portal.demo import stock_demo
     from portal.upkeep.upgrading import upgrade
     from procedures.locks import wait_for_lock
 
@@ -73,6 +72,8 @@ def _bring_up_to_date() -> None:
     with wait_for_lock("migrate"):
         upgrade()
         if settings.DEMO:
+            from portal.demo import stock_demo
+
             stock_demo()
 
 

@@ -13,7 +13,8 @@ from granian.server import MPServer
 from portal import environment
 from portal.commands.stopping import Stop
 
-MOST_WORKERS_UNASKED = 4
+# Enough for several hundred technicians, and each takes about 100 MB.
+MOST_WORKERS_UNASKED = 2
 MOST_WORKERS = 64
 
 

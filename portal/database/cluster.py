@@ -169,6 +169,8 @@ class Cluster:
             settings = ["listen_addresses=", f'unix_socket_directories="{socket}"', f"port={self.PORT}", "fsync=on"]
             # The default is for spinning disks, and makes the planner read whole tables that have an index.
             settings.append("random_page_cost=1.1")
+            # Half the default. The system's file cache does the rest, and gives way when memory is short.
+            settings.append("shared_buffers=64MB")
             command: list[str | Path] = [programs / "postgres", "-D", folder / "data", f"--cluster_name={self._mark}"]
             return _detached([*command, *(f"--{setting}" for setting in settings)], stderr=log, **options)
 

@@ -4,8 +4,8 @@ from portal.commands.web_server import worker_count
 from portal.environment import CannotStart
 
 
-@pytest.mark.parametrize(("cores", "asked", "count"), [(2, "", 2), (32, "", 4), (2, " 6 ", 6)])
-def test_there_is_a_web_worker_a_core_up_to_four_unless_a_number_is_given(monkeypatch, cores, asked, count):
+@pytest.mark.parametrize(("cores", "asked", "count"), [(1, "", 1), (32, "", 2), (2, " 6 ", 6)])
+def test_there_is_a_web_worker_a_core_up_to_two_unless_a_number_is_given(monkeypatch, cores, asked, count):
     monkeypatch.setattr("os.cpu_count", lambda: cores)
     monkeypatch.setenv("BAYBOOK_WORKERS", asked)
     assert worker_count() == count
