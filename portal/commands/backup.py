@@ -3,6 +3,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from django.db import Error
+from django.template.defaultfilters import filesizeformat
 
 from portal.commands import CommandFailed, site
 
@@ -34,7 +35,8 @@ def run(arguments: Namespace) -> None:
                 )
     if attempt.failure:
         raise CommandFailed(attempt.failure)
-    written = f"{attempt.path} ({attempt.size / 1e6:,.1f} MB)"
+    size = filesizeformat(attempt.size).replace("\N{NO-BREAK SPACE}", " ")
+    written = f"{attempt.path} ({size})"
     if attempt.shortfall:
         spared = "" if attempt.path == str(path) else f"\n{path} may hold the only copy, so it was left alone."
         raise CommandFailed(f"Backed up in part, to {written}. {attempt.shortfall}{spared}")
