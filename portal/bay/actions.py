@@ -24,9 +24,11 @@ LONGEST_LOG = 3_000
 
 
 def runnable(vehicle: VehicleModel | None, procedure_id: int) -> Revision:
-    procedure = Procedure.objects.for_vehicle(vehicle).filter(pk=procedure_id).first() if vehicle else None
+    procedure = Procedure.objects.filter(manual__vehicles=vehicle, pk=procedure_id).first() if vehicle else None
     if procedure is None or procedure.live is None:
         raise Refused("wrong-vehicle", "That procedure is not in the manuals for this vehicle.")
+    if procedure.is_withdrawn:
+        raise Refused("withdrawn", f"{procedure} has been withdrawn from the library.")
     if not procedure.live.document.steps:
         raise Refused("no-steps", f"{procedure} has no steps to follow.")
     return procedure.live

@@ -122,6 +122,12 @@ def test_a_withdrawn_job_says_so_inside_and_cannot_be_gone_into_again(screen, co
     assert "Go into" not in inside.tap("Done").text
 
 
+def test_a_job_that_is_withdrawn_while_its_button_shows_is_refused_as_such(screen, cover, admin):
+    withdraw(cover, "Wrong engine", admin.user, seen_live=cover.live.number)
+    refused = screen.tap("Go into Cover")
+    assert (refused.status, refused.words_in(".banner.error")) == (400, ["Cover has been withdrawn from the library."])
+
+
 def test_a_new_revision_shows_a_banner_and_is_taken_up_only_when_asked(bolts, cover, order):
     republish(cover, COVER.replace("30 N·m", "35 N·m"), "Torque was misprinted")
     stayed = bolts.reloaded()
