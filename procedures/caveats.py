@@ -4,14 +4,15 @@ from typing import TypeVar
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from procedures.models import Remark, SearchEntry, Spec
+from procedures.models import SearchEntry, Spec
+from procedures.remarks import open_flags
 
 Row = TypeVar("Row", Spec, SearchEntry)
 
 
 def with_standing(rows: QuerySet[Row]) -> QuerySet[Row]:
     """Adds `is_checked`, `is_flagged` and `is_doubted`."""
-    flags = Remark.objects.filter(procedure=OuterRef("procedure"), kind=Remark.Kind.FLAG, closed_at=None)
+    flags = open_flags().filter(procedure=OuterRef("procedure"))
     # The search index is the one table that holds each step's words.
     doubts = SearchEntry.objects.filter(
         procedure=OuterRef("procedure"), step=OuterRef("step"), text__contains="DOUBT: "

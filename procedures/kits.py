@@ -5,20 +5,24 @@ from dataclasses import dataclass, field
 from procedures.core.document import Block, Call, Document, Link, Notice, Supply, Tool, ToProcedure, Torque, slug
 from procedures.core.frames import find_section
 from procedures.core.references import without_brackets
+from procedures.core.torques import blocks_to_quote
 from procedures.links import find_targets
 from procedures.models import Procedure, VehicleModel
 from procedures.models.catalogue import tool_key
+from procedures.remarks import open_flags
 
 MOST_JOBS = 100
 
 
 @dataclass(frozen=True)
 class Needed:
-    """One line of a kit, and where it comes from."""
+    """One line of a kit, where it comes from, and what a reader of that step would be warned of."""
 
     block: Block
     procedure: Procedure
     step: str
+    is_flagged: bool
+    is_doubted: bool
 
 
 @dataclass
@@ -75,6 +79,10 @@ def _has(procedure: Procedure, section: str) -> bool:
     return bool(find_section(document, section) if section else document.sections)
 
 
+def _is_doubt(block: Block) -> bool:
+    return isinstance(block, Notice) and block.level == "doubt"
+
+
 def _gather(kit: Kit, job: Procedure, section_title: str) -> list[Link]:
     """Adds one job, or one section and whatever stands outside the steps. Returns its calls."""
     kit.jobs[job.pk] = job
@@ -82,8 +90,11 @@ def _gather(kit: Kit, job: Procedure, section_title: str) -> list[Link]:
     wanted = find_section(document, section_title) if section_title else None
     sections = [one for one in document.sections if wanted in (None, one) or not one.steps]
     gathered = Document(job.title, tuple(sections))
-    for placed, block in gathered.blocks():
-        needed = Needed(block, job, placed.key if placed else "")
+    flagged = set(open_flags().filter(procedure=job).values_list("step", flat=True))
+    doubted = {placed.key if placed else "" for placed, block in gathered.blocks() if _is_doubt(block)}
+    for placed, block in blocks_to_quote(gathered):
+        step = placed.key if placed else ""
+        needed = Needed(block, job, step, is_flagged=bool(flagged & {step, ""}), is_doubted=step in doubted)
         match block:
             case Tool(number, name):
                 kit.tools.setdefault(tool_key(number, name), needed)

@@ -24,6 +24,10 @@ def close_remark(remark: Remark, user: User) -> None:
     Remark.objects.filter(pk=remark.pk, closed_at=None).update(closed_by=user, closed_at=timezone.now())
 
 
+def open_flags() -> QuerySet[Remark]:
+    return Remark.objects.filter(kind=Remark.Kind.FLAG, closed_at=None)
+
+
 def is_remarked(procedure: str = "procedure") -> Exists:
     """An annotation that spares most pages the query for their remarks."""
     return Exists(Remark.objects.filter(procedure=OuterRef(procedure), closed_at=None))

@@ -9,7 +9,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from procedures.access import editors_only, signed_in
 from procedures.links import missing_references
-from procedures.models import Candidate, Draft, Import, MissedSearch, Procedure, Remark
+from procedures.models import Candidate, Draft, Import, MissedSearch, Procedure
+from procedures.remarks import open_flags
 from procedures.views.forms import redirect_back
 from procedures.views.paging import page_of
 from procedures.views.spreadsheets import csv_of, wants_csv
@@ -28,7 +29,7 @@ _COLUMNS = {
 
 
 def _lists(request: HttpRequest) -> dict[str, tuple[str, QuerySet[Any, Any]]]:
-    flags = Remark.objects.filter(kind=Remark.Kind.FLAG, closed_at=None).select_related("procedure", "author")
+    flags = open_flags().select_related("procedure", "author")
     published = Procedure.objects.published().select_related("manual", "live").prefetch_related("manual__vehicles")
     published = published.defer("live__source", "live__compiled").order_by("-defect_count", "manual", "position")
     unchecked = published.filter(live__sign_off=None)

@@ -81,7 +81,7 @@ def test_the_water_pumps_kit_holds_the_belt_that_a_called_job_cuts(technician):
         "Water pump belt",
     ]
     assert "Water pump bolt 25 N·m" in kit.words_in("[aria-labelledby=torques]")[0]
-    missing = kit.words_in("[aria-label='Missing jobs'] li")
+    missing = [job.removesuffix(" (not in the library)") for job in kit.words_in("[aria-label='Missing jobs'] li")]
     assert {"Water Pump Inlet Adapter Replacement", "Front Compartment Air Deflector Replacement"} <= set(missing)
 
 

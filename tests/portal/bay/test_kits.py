@@ -1,9 +1,13 @@
+import uuid
+
 import pytest
 
 from portal.shop.tools import record_ownership
 from procedures import kits
+from procedures.editing import withdraw
 from procedures.kits import gather_kit
-from procedures.models import Tool
+from procedures.models import SignOff, Tool
+from procedures.remarks import add_remark, close_remark
 from tests import build
 from tests.portal.bay.samples import COVER, VALVE
 from tests.portal.bay.screens import Screen
@@ -17,6 +21,10 @@ def kit_of(body):
 
 def parts(kit):
     return [f"{name} for {job}" for name, job in kit.part_names]
+
+
+def page_of(job, client):
+    return Screen(client, f"/library/{build.vehicle().slug}/procedures/{job.pk}/kit/")
 
 
 def test_a_call_to_one_half_gathers_only_that_half():
@@ -59,6 +67,52 @@ def test_the_page_shows_fluids_and_warnings_and_marks_tools_that_the_shop_lacks(
     page = Screen(technician, f"/library/{build.vehicle().slug}/procedures/{job.pk}/kit/?order={order.pk}")
     for expected in ("It is hot.", "Blue coolant", "Puller Owned: Drawer 3", "Gauge Not marked as owned"):
         assert expected in page.text
+
+
+BOLTS = """
+    ## Step 1. Fit the pump
+    Torque: Pump bolt, 25 Nm
+    Fluid: Blue coolant
+    ## Step 2. Fit the housing
+    Torque: Housing bolt, 10 Nm
+"""
+
+
+@pytest.mark.parametrize(("step", "marked"), [("1", [True, False]), ("2", [False, True]), ("", [True, True])])
+def test_a_flag_marks_the_figures_of_its_step_or_page_until_it_is_resolved(technician, step, marked):
+    pump, job = build.procedure("Pump", BOLTS), build.procedure("Main job", "## Step 1. Swap it\nDo [[Pump]].")
+    flag = add_remark(pump.live, step, "flag", "It shears", key=uuid.uuid4(), user=technician.user)
+    add_remark(pump.live, "", "note", "Use the long socket", key=uuid.uuid4(), user=technician.user)
+    page = page_of(job, technician)
+    assert ["Flagged as wrong" in cell for cell in page.words_in("td.torque")] == marked
+    assert ("Blue coolant Flagged as wrong" in page.text) == marked[0]
+    close_remark(flag, technician.user)
+    assert "Flagged" not in page.reloaded().text
+
+
+def test_a_doubt_marks_the_torque_of_its_step(technician):
+    page = page_of(build.procedure("Pump", BOLTS + "    > DOUBT: It may be the other bolt's."), technician)
+    assert ["carries a doubt" in cell for cell in page.words_in("td.torque")] == [False, True]
+
+
+def test_a_torque_says_when_a_later_step_adds_an_angle(technician):
+    page = page_of(
+        build.procedure("Pump", BOLTS + "    ## Step 3. Turn it further\n    Torque: Last pass, 90°"), technician
+    )
+    assert ["More may follow" in cell for cell in page.words_in("td.torque")] == [False, True, False]
+
+
+def test_a_checked_job_does_not_vouch_for_those_that_it_calls(technician):
+    pump, job = build.procedure("Pump", BOLTS), build.procedure("Main job", "## Step 1. Swap it\nDo [[Pump]].")
+    for checked, unchecked_rows in ((job, 2), (pump, 0)):
+        SignOff.objects.create(revision=checked.live, checked_by=build.user("admin"))
+        assert sum("unchecked" in row for row in page_of(job, technician).words_in("tr")) == unchecked_rows
+
+
+def test_a_called_job_that_was_withdrawn_is_named_as_such(technician):
+    cover = build.procedure("Cover", COVER)
+    withdraw(cover, "Wrong engine", build.user("admin"), seen_live=1)
+    assert page_of(build.procedure("Main job", VALVE), technician).words_in(".banner li") == ["Cover ( withdrawn )"]
 
 
 def test_parts_change_only_on_their_own_open_order(technician, order):
