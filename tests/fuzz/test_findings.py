@@ -103,3 +103,9 @@ def test_what_would_outgrow_a_procedure_is_kept_as_text_and_reported(imported):
 def test_an_overlong_line_loses_nothing_when_it_is_cut(imported):
     (page,) = imported("Fans\n" + "Oil it. " * 2_000 + "z" * 9_000)
     assert (page.markdown.count("Oil"), page.markdown.count("z")) == (2_000, 9_000)
+
+
+@pytest.mark.parametrize(("typed", "label"), [("No ", "No"), ('"No" ', "No"), ("No, ", "No,"), ("Next ", "")])
+def test_a_space_before_the_comma_of_a_condition_is_no_part_of_the_label(typed, label):
+    (branch,) = parse(f"{STEP}- {typed}, with alarm: finish").document.steps["1"].step.branches
+    assert (branch.label, branch.when) == (label, Condition("alarm", holds=True))
