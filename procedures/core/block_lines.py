@@ -9,8 +9,8 @@ from procedures.core.torques import read_pass
 
 _SUPPLIES: dict[str, SupplyKind] = {"new part": "new part", "fluid": "fluid", "capacity": "capacity"}
 _TOOL_NUMBER = re.compile(r"(?=.{4})(?:[A-Z]{1,4}[- ]?){0,2}\d[\w./-]*(?: \d[\w./-]*)*")
-_PAIR = re.compile(rf"(?P<first>{QUOTED}|[^,]*)(?:, ?(?P<rest>.*))?")
-_PASS = re.compile(rf"({QUOTED}|.+?)(?:,? then |$)", re.I)
+_PAIR = re.compile(rf"(?P<first>{QUOTED}|[^,]*)(?: ?, ?(?P<rest>.*))?")
+_PASS = re.compile(rf"({QUOTED}|.+?)(?:(?: ?,)? then |$)", re.I)
 
 
 def read_field_block(name: str, value: str, line: int) -> Block:

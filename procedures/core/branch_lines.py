@@ -8,7 +8,7 @@ from procedures.core.syntax import QUOTED, STEP_NUMBER, LineError, keyword, one_
 
 _CARRY_ON = "Next"
 _HEAD = re.compile(rf"(?P<label>{QUOTED}|[^:]+?)(?: ?, ?(?P<holds>with|without) (?P<fact>{QUOTED}|[^:]+?))? ?: ?", re.I)
-_ACTION = re.compile(rf"(?P<verb>repair|do) (?P<text>{QUOTED})(?:,? ?(?:and )?then |\.?$)", re.I)
+_ACTION = re.compile(rf"(?P<verb>repair|do) (?P<text>{QUOTED})(?:(?: ?,)? ?(?:and )?then |\.?$)", re.I)
 _TO_STEP = re.compile(rf"go ?to (?:step )?(?P<number>{STEP_NUMBER})(?: in (?P<section>{QUOTED}|.+?))?\.?", re.I)
 _TO_PROCEDURE = re.compile(r"go ?to \[\[([^\[\]]+)\]\]\.?", re.I)
 _FINISH = re.compile(rf"finish(?: (?P<outcome>{QUOTED}))?\.?", re.I)

@@ -13,7 +13,7 @@ FIELD = re.compile(
     r"(?P<name>question|measure|expect|printed as|torque|tool|new part|fluid|capacity|code)\s*:\s*(?P<value>.*)", re.I
 )
 FIGURE = re.compile(r"!\[(?P<caption>(?:[^\]\\]|\\.)*)\]\((?P<picture>[^()\s]*)\)")
-CALL = re.compile(r"do\s+\[\[[^\[\]]+\]\](?:,?\s*(?:then|and)\s+\[\[[^\[\]]+\]\])*\.?", re.I)
+CALL = re.compile(r"do\s+\[\[[^\[\]]+\]\](?:(?:\s*,)?\s*(?:then|and)\s+\[\[[^\[\]]+\]\])*\.?", re.I)
 BULLET = re.compile(r"[-*+•]\s+(?P<rest>.*)")
 
 _USUAL_ANSWER = re.compile(r"[-*+•]\s*(?:yes|no|ok|ng|next|otherwise)\s*(?:[:,=>]|->|→|go\s?to\b|$)", re.I)

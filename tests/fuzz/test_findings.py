@@ -105,7 +105,20 @@ def test_an_overlong_line_loses_nothing_when_it_is_cut(imported):
     assert (page.markdown.count("Oil"), page.markdown.count("z")) == (2_000, 9_000)
 
 
-@pytest.mark.parametrize(("typed", "label"), [("No ", "No"), ('"No" ', "No"), ("No, ", "No,"), ("Next ", "")])
-def test_a_space_before_the_comma_of_a_condition_is_no_part_of_the_label(typed, label):
-    (branch,) = parse(f"{STEP}- {typed}, with alarm: finish").document.steps["1"].step.branches
-    assert (branch.label, branch.when) == (label, Condition("alarm", holds=True))
+@pytest.mark.parametrize(
+    "line",
+    [
+        "- No{}, with alarm: finish",
+        '- "No"{}, with alarm: finish',
+        "- No,{}, with alarm: finish",
+        "- Next{}, with alarm: finish",
+        '- No: repair "Wire"{}, then finish',
+        "Torque: Head bolt{0}, 30 Nm{0}, then 90°",
+        'Torque: "Bolt, upper"{}, 30 Nm',
+        "Tool: J-1001{}, Puller",
+        "Do [[Cover]]{}, then [[Hose]].",
+    ],
+)
+def test_a_space_before_a_comma_changes_nothing(line):
+    clean, spaced = (parse(STEP + line.format(gap)) for gap in ("", " "))
+    assert (spaced.errors, spaced.document) == ([], clean.document)
