@@ -49,7 +49,8 @@ def write_block(block: Block) -> str:
         case Text(markdown):
             return "\n".join(escape_line(line.rstrip()) for line in markdown.splitlines())
         case Notice(level, markdown):
-            first, *others = markdown.splitlines() or [""]
+            # An indent would be lost beside the label.
+            first, *others = ("\n" * markdown[:1].isspace() + markdown).splitlines() or [""]
             lines = [f"> {level.upper()}: {first}", *map(_write_notice_line, others)]
             return "\n".join(line.rstrip() for line in lines)
         case Figure(caption, picture):

@@ -122,3 +122,7 @@ def test_an_overlong_line_loses_nothing_when_it_is_cut(imported):
 def test_a_space_before_a_comma_changes_nothing(line):
     clean, spaced = (parse(STEP + line.format(gap)) for gap in ("", " "))
     assert (spaced.errors, spaced.document) == ([], clean.document)
+
+
+def test_a_notice_that_opens_with_an_indented_list_is_written_back_as_it_was():
+    TARGETS["procedure"](f"{STEP}> WARNING:\n>   - It is hot.\n>   - It is sharp.")
