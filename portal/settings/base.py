@@ -86,7 +86,14 @@ DATABASES = {
         "NAME": _connection.pop("dbname"),
         "OPTIONS": {
             **_connection,
-            "pool": {"min_size": 1, "max_size": THREADS_A_WORKER + 2, "timeout": 5, "reconnect_timeout": 5},
+            # Each spare connection holds 6 MB in Postgres, so one is closed for every 10 s in which it is not needed.
+            "pool": {
+                "min_size": 1,
+                "max_size": THREADS_A_WORKER + 2,
+                "max_idle": 10,
+                "timeout": 5,
+                "reconnect_timeout": 5,
+            },
             # Only procedures.prepared binds its values in Postgres, so only its queries are prepared there.
             "prepare_threshold": 0,
         },
