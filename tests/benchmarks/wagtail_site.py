@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zlib
 from contextlib import contextmanager
 from importlib import metadata
 from pathlib import Path
@@ -22,7 +23,8 @@ from tests.serving import free_port
 
 VERSION = "8.1.1"
 PROJECT = Path(__file__).with_name("wagtail_project")
-VENV = platformdirs.user_cache_path("baybook") / "wagtail"
+# One for each build of Python, so that Wagtail always runs on the same one as Baybook.
+VENV = platformdirs.user_cache_path("baybook") / f"wagtail-{zlib.crc32(sys.version.encode()):08x}"
 SHARED = ("django", "granian", "psycopg", "psycopg-binary", "psycopg-pool")
 
 
