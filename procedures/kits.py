@@ -2,7 +2,19 @@
 
 from dataclasses import dataclass, field
 
-from procedures.core.document import Block, Call, Document, Link, Notice, Supply, Tool, ToProcedure, Torque, slug
+from procedures.core.document import (
+    Block,
+    Call,
+    Document,
+    Link,
+    Notice,
+    Supply,
+    Tool,
+    ToProcedure,
+    Torque,
+    is_doubt,
+    slug,
+)
 from procedures.core.frames import find_section
 from procedures.core.references import without_brackets
 from procedures.core.torques import blocks_to_quote
@@ -79,10 +91,6 @@ def _has(procedure: Procedure, section: str) -> bool:
     return bool(find_section(document, section) if section else document.sections)
 
 
-def _is_doubt(block: Block) -> bool:
-    return isinstance(block, Notice) and block.level == "doubt"
-
-
 def _gather(kit: Kit, job: Procedure, section_title: str) -> list[Link]:
     """Adds one job, or one section and whatever stands outside the steps. Returns its calls."""
     kit.jobs[job.pk] = job
@@ -91,7 +99,7 @@ def _gather(kit: Kit, job: Procedure, section_title: str) -> list[Link]:
     sections = [one for one in document.sections if wanted in (None, one) or not one.steps]
     gathered = Document(job.title, tuple(sections))
     flagged = set(open_flags().filter(procedure=job).values_list("step", flat=True))
-    doubted = {placed.key if placed else "" for placed, block in gathered.blocks() if _is_doubt(block)}
+    doubted = {placed.key if placed else "" for placed, block in gathered.blocks() if is_doubt(block)}
     for placed, block in blocks_to_quote(gathered):
         step = placed.key if placed else ""
         needed = Needed(block, job, step, is_flagged=bool(flagged & {step, ""}), is_doubted=step in doubted)

@@ -93,6 +93,10 @@ class Call(Located):
 Block = Text | Notice | Figure | Torque | Tool | Supply | Descriptor | Call
 
 
+def is_doubt(block: Block) -> bool:
+    return isinstance(block, Notice) and block.level == "doubt"
+
+
 @dataclass(frozen=True)
 class ToStep:
     """Without `section`, the step is looked for beside the one that names it."""

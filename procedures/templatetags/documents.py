@@ -20,6 +20,7 @@ from procedures.core.document import (
     Section,
     Tool,
     ToStep,
+    is_doubt,
     slug,
 )
 from procedures.core.flowchart import Flowchart
@@ -92,7 +93,7 @@ def without_hazards(blocks: tuple[Block, ...]) -> list[Block]:
 
 @register.filter
 def doubts(blocks: Iterable[Block]) -> list[Block]:
-    return [block for block in blocks if isinstance(block, Notice) and block.level == "doubt"]
+    return [block for block in blocks if is_doubt(block)]
 
 
 @register.filter

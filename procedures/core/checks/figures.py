@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from procedures.core.codes import misprinted_codes
-from procedures.core.document import Document, Notice, PlacedStep, Text, Torque
+from procedures.core.document import Document, PlacedStep, Text, Torque, is_doubt
 from procedures.core.findings import Finding
 from procedures.core.plain import block_text, branch_text
 from procedures.core.quantities import Quantity, agree, find_quantities
@@ -56,7 +56,7 @@ def _passages(document: Document) -> Iterator[tuple[PlacedStep | None, str, int]
     yield None, " ".join([document.title, *document.codes]), document.line
     for placed, block in document.blocks():
         # A doubt quotes the misprint in order to point it out.
-        if not (isinstance(block, Notice) and block.level == "doubt"):
+        if not is_doubt(block):
             yield placed, block_text(block), block.line
     for placed in document.placed_steps():
         step = placed.step
