@@ -4,7 +4,7 @@
 import sys
 from contextlib import nullcontext
 
-from portal import database, environment
+from portal import environment, postgres
 from portal.commands import CommandFailed, site
 from procedures.refusals import Refused
 
@@ -17,7 +17,7 @@ def back_up_before_migrating() -> None:
     import django
 
     django.setup()
-    from portal.upkeep.upgrading import back_up_if_upgrading
+    from portal.backups.upgrade import back_up_if_upgrading
     from procedures.locks import wait_for_lock
 
     with wait_for_lock("migrate"):
@@ -35,7 +35,7 @@ def main() -> None:
     try:
         if command in NEED_DATA:
             site.require_data()
-        with nullcontext() if command in NEED_NO_DATABASE else database.running():
+        with nullcontext() if command in NEED_NO_DATABASE else postgres.running():
             from django.core.management import execute_from_command_line
 
             if command == "migrate" and ONLY_LOOKING.isdisjoint(arguments):

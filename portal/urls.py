@@ -2,9 +2,12 @@ from importlib import import_module
 
 from django.urls import path
 
-from portal import views
+from portal.web import views
 
-_APPS = ["procedures", *(f"portal.{app}" for app in ("accounts", "shop", "bay", "reports", "upkeep", "api"))]
+_APPS = [
+    "procedures",
+    *(f"portal.{app}" for app in ("accounts", "shop", "bay", "reports", "history", "backups", "api")),
+]
 # Routes are tried in turn, so those that technicians ask for all day come first.
 _EVERYDAY = ("run", "procedure", "search")
 

@@ -8,9 +8,9 @@ from django.test import Client
 from portal.accounts.models import User
 from portal.shop.actions import Visit, open_order
 from portal.shop.models import Car, Customer, Shop
+from procedures.actions.publish import Publication, next_position, publish
+from procedures.actions.vehicles import find_or_add_vehicle, read_vehicle_name
 from procedures.models import Procedure
-from procedures.publishing import Publication, next_position, publish
-from procedures.vehicles import find_or_add_vehicle, read_vehicle_name
 
 PASSWORD = "a long test phrase"
 VEHICLE = "2010 Acme Runner"

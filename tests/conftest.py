@@ -37,7 +37,7 @@ def pytest_configure(config):
 @pytest.fixture(scope="session")
 def postgres_programs():
     """Found or installed once, not again for every test's data folder."""
-    from portal.database.programs import find_programs
+    from portal.postgres.programs import find_programs
 
     os.environ["BAYBOOK_POSTGRES"] = str(find_programs(Path(sys.prefix) / "postgres"))
     return Path(os.environ["BAYBOOK_POSTGRES"])
@@ -45,10 +45,10 @@ def postgres_programs():
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(postgres_programs):
-    from portal import database
+    from portal import postgres
     from portal.commands.site import release_connections
 
-    with database.running():
+    with postgres.running():
         yield
         release_connections()
 

@@ -6,8 +6,8 @@ from django.db import transaction
 from django.test import TestCase, override_settings
 
 from portal.demo import FIXTURES
+from procedures.actions.samples import load_sample_manual
 from procedures.models import VehicleModel
-from procedures.samples import load_sample_manual
 
 MANUALS = sorted(manifest.parent for manifest in FIXTURES.glob("library/*/manual.toml"))
 

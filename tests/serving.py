@@ -14,7 +14,7 @@ from urllib.parse import quote
 import psutil
 import psycopg
 
-from portal.database.cluster import SUPERUSER, Cluster
+from portal.postgres.cluster import SUPERUSER, Cluster
 
 BAYBOOK = str(Path(sys.executable).with_name("baybook"))
 MANAGE = (sys.executable, Path(__file__).parents[1] / "manage.py")

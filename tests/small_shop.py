@@ -7,10 +7,10 @@ from PIL import Image
 
 from portal.bay.actions import record_move, start_run
 from portal.bay.closing import close_with_record
-from portal.bay.jottings import jot
-from procedures.core.moves import Answer
+from portal.bay.step_notes import add_step_note
+from procedures.actions.figures import add_figure
+from procedures.core.engine.moves import Answer
 from procedures.edits import Edit
-from procedures.figures import add_figure
 from tests import build
 
 AWKWARD_NOTE = "Tab\there, a backslash \\N,\r\n\\.\nand 2 Ω at −40 °C"
@@ -38,7 +38,9 @@ def stock():
     build.procedure("Fan shroud", SHROUD)
     order = build.order(plate="TEST 1")
     run = start_run(order, tree.pk, key=uuid.uuid4(), user=technician)
-    jot(run, "note", visit=0, key=uuid.uuid4(), user=technician, text=AWKWARD_NOTE, photo=picture("JPEG", "orange"))
+    add_step_note(
+        run, "note", visit=0, key=uuid.uuid4(), user=technician, text=AWKWARD_NOTE, photo=picture("JPEG", "orange")
+    )
     for position in range(2):
         record_move(run, Answer(0), key=uuid.uuid4(), position=position, user=technician)
     close_with_record(order, Edit({"correction": "Replaced the fan motor"}), technician)

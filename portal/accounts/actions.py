@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from django.db import transaction
 
-from portal.accounts.guessing import unlock_password
+from portal.accounts.login_throttle import unlock_password
 from portal.accounts.models import Role, User
 from portal.accounts.pins import set_pin, unlock_pin
 from portal.accounts.tokens import revoke_tokens

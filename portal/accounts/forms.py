@@ -8,7 +8,7 @@ from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, Us
 from django.http import HttpRequest, QueryDict
 
 from portal.accounts.actions import save_user
-from portal.accounts.guessing import password_try
+from portal.accounts.login_throttle import password_try
 from portal.accounts.models import User
 from portal.accounts.tokens import DEFAULT_DAYS
 from procedures.access import signed_in

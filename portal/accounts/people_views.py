@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from portal.accounts.access import site_admins_only
 from portal.accounts.actions import unlock_user
 from portal.accounts.forms import UserForm
-from portal.accounts.guessing import with_locked_password
+from portal.accounts.login_throttle import with_locked_password
 from portal.accounts.models import Role, User
 from portal.accounts.pins import MOST_WRONG_PINS
 from procedures.views.forms import form_page, is_saved, posted

@@ -7,9 +7,9 @@ from ninja.pagination import paginate
 
 from portal.api import library_schemas as out
 from portal.api.paging import Paging
-from procedures.caveats import with_standing
-from procedures.codes import Code, codes_among
 from procedures.models import Manual, Procedure, Spec, Tool, ToolUse, VehicleModel
+from procedures.queries.caveats import with_standing
+from procedures.queries.codes import Code, codes_among
 from procedures.search.results import Result, search
 from procedures.search.terms import all_spellings, words
 

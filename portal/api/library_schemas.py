@@ -2,13 +2,13 @@
 
 from ninja import Field, Schema
 
-from procedures.caveats import caveat
-from procedures.codes import Code
-from procedures.core.conversions import torques_disagree
-from procedures.core.document import Branch, Document, PlacedStep, ToStep
-from procedures.core.plain import branch_text, step_text
-from procedures.core.torques import read_pass
+from procedures.core.format.document import Branch, Document, PlacedStep, ToStep
+from procedures.core.format.plain import branch_text, step_text
+from procedures.core.measures.conversions import torques_disagree
+from procedures.core.measures.torques import read_pass
 from procedures.models import Procedure, Spec, Tool, VehicleModel
+from procedures.queries.caveats import caveat
+from procedures.queries.codes import Code
 
 
 class VehicleOut(Schema):

@@ -10,7 +10,7 @@ from portal.api.writing import Sent
 from portal.bay.corrections import Stop, corrected_since, stop_at
 from portal.bay.logs import RunLog
 from portal.bay.variants import unknown_fact
-from procedures.core.frames import torque_passes
+from procedures.core.engine.frames import torque_passes
 
 
 class ScanText(Schema):

@@ -7,7 +7,7 @@ from ninja.pagination import paginate
 from portal.api.paging import Paging
 from portal.api.run_schemas import NewMove, NewRun, RunOut, RunState, ScanRead, ScanText
 from portal.api.writing import user_who_may
-from portal.bay.actions import record_move, start_loose_run, start_run
+from portal.bay.actions import record_move, start_run, start_unattached_run
 from portal.bay.forms import MoveForm
 from portal.bay.logs import RunLog, read_log
 from portal.bay.models import Run
@@ -44,7 +44,7 @@ def start(request: HttpRequest, wanted: NewRun) -> RunLog:
     if not wanted.vehicle:
         raise Refused("no-vehicle", "Give an order, or a vehicle for a run without one.")
     vehicle = get_object_or_404(VehicleModel, slug=wanted.vehicle)
-    return read_log(start_loose_run(vehicle, wanted.procedure, key=wanted.key, user=user))
+    return read_log(start_unattached_run(vehicle, wanted.procedure, key=wanted.key, user=user))
 
 
 @router.get("/runs/{int:run_id}", response=RunState)

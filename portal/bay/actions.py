@@ -15,9 +15,9 @@ from portal.bay.models import Run, RunEvent
 from portal.shop.actions import edit_order, take_up
 from portal.shop.changes import lock_open_order
 from portal.shop.models import Car, Shop, Status, WorkOrder
-from procedures.core import moves
-from procedures.core.code_choice import answer_for_code, follows_another_code
-from procedures.core.facts import facts_named
+from procedures.core.engine import moves
+from procedures.core.engine.code_choice import answer_for_code, follows_another_code
+from procedures.core.engine.facts import facts_named
 from procedures.edits import Edit
 from procedures.models import Procedure, Revision, VehicleModel
 from procedures.prepared import Slot, insert, prepared
@@ -62,7 +62,7 @@ def start_run(order: WorkOrder, procedure_id: int, *, key: UUID, user: User, cod
     return _begin(order.car.vehicle, procedure_id, order, key, user, code)
 
 
-def start_loose_run(vehicle: VehicleModel, procedure_id: int, *, key: UUID, user: User) -> Run:
+def start_unattached_run(vehicle: VehicleModel, procedure_id: int, *, key: UUID, user: User) -> Run:
     return _begin(vehicle, procedure_id, None, key, user)
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from django.db.models import F, QuerySet
 
-from procedures.core.document import Call, Link, slug
-from procedures.core.frames import Frame, opening_frame
-from procedures.core.moves import IllegalMove
-from procedures.links import find_targets
+from procedures.core.engine.frames import Frame, opening_frame
+from procedures.core.engine.moves import IllegalMove
+from procedures.core.format.document import Call, Link, slug
 from procedures.models import Procedure, Revision, VehicleModel
 from procedures.models.revisions import bulk_of
 from procedures.prepared import AnyOf, Slot, prepared
+from procedures.queries.links import find_targets
 
 
 @prepared

@@ -13,12 +13,12 @@ from portal.shop.actions import close_order
 from portal.shop.lines import add_lines
 from portal.shop.models import Line, Status, WorkOrder
 from portal.shop.money import show_money
-from procedures.core import tally
+from procedures.core.engine import tally
 from procedures.edits import Edit
 from procedures.refusals import Refused
 
 
-def loose_ends(logs: list[RunLog]) -> list[str]:
+def incomplete_work(logs: list[RunLog]) -> list[str]:
     unfinished = [f"{log.run} is not finished" for log in logs if log.walk.status != "finished"]
     undone = (line for index, log in enumerate(logs) for line in log.left_undone_after(logs[index + 1 :]))
     variants = (describe_wrong_variant(visit) for log in logs for visit in wrong_variants(log.walk, log.facts))
@@ -42,7 +42,7 @@ def close_with_record(order: WorkOrder, edit: Edit, user: User, total_seen: Deci
     logs = read_logs(order.runs.all())
     still_set = codes_against_verifying(list(order.scans.defer("text")), logs)
     uncured = [f"{code} was still set after the repair, which was marked as verified" for code in still_set]
-    WorkOrder.objects.filter(pk=order.pk).update(left_undone=[*corrections_on(logs), *uncured, *loose_ends(logs)])
+    WorkOrder.objects.filter(pk=order.pk).update(left_undone=[*corrections_on(logs), *uncured, *incomplete_work(logs)])
     declined = [log for log in logs if log.walk.conclusion and log.walk.conclusion.outcome == "declined"]
     # So that it comes up at the next visit, even if nobody wrote an estimate for it.
     if declined and not order.lines.filter(is_declined=True).exists():

@@ -7,13 +7,13 @@ from portal.bay.logs import RunLog
 from portal.bay.models import Scan
 from portal.bay.rescans import codes_gone, follows_work
 from portal.shop.models import WorkOrder
-from procedures.codes import Code, codes_among
 from procedures.core.code_order import fix_first, order_codes
-from procedures.core.once import once_each
+from procedures.core.memoize import memoize
 from procedures.models import Procedure
-from procedures.presenting import has_rules
+from procedures.queries.codes import Code, codes_among
+from procedures.rendering.presenter import has_rules
 
-_fix_first = once_each(fix_first)
+_fix_first = memoize(fix_first)
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from portal.bay.logs import RunLog
-from procedures.core import moves
-from procedures.core.corrections import Comparison, Correction, difference
-from procedures.core.document import Document, PlacedStep
-from procedures.core.frames import passes_in_common
-from procedures.core.specs import step_specs
-from procedures.core.undone import steps_not_done
-from procedures.core.walk import Visit
+from procedures.core.engine import moves
+from procedures.core.engine.corrections import Comparison, Correction, difference
+from procedures.core.engine.frames import passes_in_common
+from procedures.core.engine.incomplete_work import steps_not_done
+from procedures.core.engine.walk import Visit
+from procedures.core.format.document import Document, PlacedStep
+from procedures.core.measures.specs import step_specs
 from procedures.keeping import Kept
 from procedures.models import Revision
 

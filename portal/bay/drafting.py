@@ -6,10 +6,10 @@ from portal.bay.codes import CodeToFix
 from portal.bay.logs import Entry, RunLog
 from portal.bay.rescans import CODES_GONE
 from portal.shop.models import WorkOrder
-from procedures.core import moves, tally
-from procedures.core.frames import torque_passes
-from procedures.core.plain import opening_sentence, strip_markdown
-from procedures.core.references import without_brackets
+from procedures.core.engine import moves, tally
+from procedures.core.engine.frames import torque_passes
+from procedures.core.format.plain import opening_sentence, strip_markdown
+from procedures.core.format.references import without_brackets
 from procedures.core.wording import only_confirms_work
 
 

@@ -6,9 +6,9 @@ from django import forms
 from portal.bay.actions import revision_to_enter
 from portal.bay.corrections import stop_at
 from portal.bay.logs import RunLog, load_run, read_log
-from portal.bay.models import MOVES, Jotting, Run, Scan
+from portal.bay.models import MOVES, Run, Scan, StepNote
 from portal.bay.rescans import codes_not_checked
-from procedures.core import moves
+from procedures.core.engine import moves
 from procedures.core.scans import LONGEST_SCAN, BadScan, read_typed_codes
 from procedures.refusals import Refused
 
@@ -111,17 +111,17 @@ def _acknowledgement(log: RunLog, sent: dict[str, Any]) -> moves.Move:
     return moves.Accept(stop.live.document, stop.live.pk, stop.replacement.key if stop.replacement else "")
 
 
-class JottingForm(forms.Form):
+class StepNoteForm(forms.Form):
     key = forms.UUIDField()
     visit = forms.IntegerField(min_value=0)
-    kind = forms.ChoiceField(choices=Jotting.Kind)
+    kind = forms.ChoiceField(choices=StepNote.Kind)
     text = forms.CharField(label="Note", required=False, max_length=5000)
     photo = forms.FileField(required=False)
     number = forms.IntegerField(min_value=0, max_value=LONGEST_TIMER, required=False)
 
     def clean(self) -> None:
         sent = self.cleaned_data
-        if not self.errors and sent["kind"] == Jotting.Kind.NOTE and not (sent["text"] or sent["photo"]):
+        if not self.errors and sent["kind"] == StepNote.Kind.NOTE and not (sent["text"] or sent["photo"]):
             raise forms.ValidationError("Type a note or choose a photo.")
 
 

@@ -3,10 +3,10 @@
 from portal.bay.corrections import stop_at
 from portal.bay.logs import RunLog
 from portal.bay.variants import forgotten_fact
-from procedures.core import moves
-from procedures.core.document import slug
-from procedures.core.facts import Facts, applies, facts_named
-from procedures.core.frames import Frame, torque_passes
+from procedures.core.engine import moves
+from procedures.core.engine.facts import Facts, applies, facts_named
+from procedures.core.engine.frames import Frame, torque_passes
+from procedures.core.format.document import slug
 from procedures.core.readings import BadReading, Judgement, judge, judge_torque, takes_reading
 from procedures.refusals import Refused
 

@@ -10,18 +10,18 @@ from django.utils.functional import cached_property
 
 from portal.accounts.models import User
 from portal.bay.calls import CalledJobs, revisions_by_id
-from portal.bay.models import Jotting, Run, RunEvent, Scan
-from procedures.core import moves, tally
-from procedures.core.document import Branch, PlacedStep
-from procedures.core.facts import facts_named
-from procedures.core.frames import Frame, torque_passes
-from procedures.core.plain import branch_text
-from procedures.core.undone import left_undone
-from procedures.core.walk import Visit, Walk
+from portal.bay.models import Run, RunEvent, Scan, StepNote
+from procedures.actions.remarks import is_remarked
+from procedures.core.engine import moves, tally
+from procedures.core.engine.facts import facts_named
+from procedures.core.engine.frames import Frame, torque_passes
+from procedures.core.engine.incomplete_work import left_undone
+from procedures.core.engine.walk import Visit, Walk
+from procedures.core.format.document import Branch, PlacedStep
+from procedures.core.format.plain import branch_text
 from procedures.models import Revision
 from procedures.models.revisions import bulk_of
 from procedures.prepared import Slot, prepared
-from procedures.remarks import is_remarked
 
 
 @dataclass(frozen=True)
@@ -202,8 +202,8 @@ class RunLog:
         return left_undone(self.walk, CalledJobs(self.run.vehicle, self.revisions).open, (log.walk for log in later))
 
     @property
-    def notes(self) -> list[Jotting]:
-        return [jotting for jotting in self.run.jottings.all() if jotting.kind == Jotting.Kind.NOTE]
+    def notes(self) -> list[StepNote]:
+        return [note for note in self.run.step_notes.all() if note.kind == StepNote.Kind.NOTE]
 
 
 @prepared
@@ -213,8 +213,10 @@ def _run(run_id: Slot) -> QuerySet[Run]:
     runs = runs.defer(*bulk_of("revision")).filter(pk=run_id)
     # Most runs have none of these, which spares their screens three queries.
     is_rescanned = Exists(Scan.objects.filter(order=OuterRef("order"), phase=Scan.Phase.AFTER))
-    is_jotted = Exists(Jotting.objects.filter(run=OuterRef("pk")))
-    return runs.annotate(is_jotted=is_jotted, is_rescanned=is_rescanned, is_remarked=is_remarked("revision__procedure"))
+    has_step_notes = Exists(StepNote.objects.filter(run=OuterRef("pk")))
+    return runs.annotate(
+        has_step_notes=has_step_notes, is_rescanned=is_rescanned, is_remarked=is_remarked("revision__procedure")
+    )
 
 
 @prepared
@@ -242,8 +244,8 @@ def read_log(run: Run) -> RunLog:
 def read_logs(runs: QuerySet[Run]) -> list[RunLog]:
     runs = runs.select_related("revision__sign_off", "revision__procedure__manual", "started_by", "vehicle")
     runs = runs.defer(*bulk_of("revision"))
-    jottings = Prefetch("jottings", Jotting.objects.select_related("user"))
+    step_notes = Prefetch("step_notes", StepNote.objects.select_related("user"))
     events = Prefetch(
         "events", RunEvent.objects.select_related("user", "entered__procedure").defer(*bulk_of("entered"))
     )
-    return [RunLog(run, list(run.events.all())) for run in runs.prefetch_related(events, jottings)]
+    return [RunLog(run, list(run.events.all())) for run in runs.prefetch_related(events, step_notes)]

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from portal.shop import clock
 from portal.shop.models import WorkOrder
-from procedures.core import moves
+from procedures.core.engine import moves
 from procedures.keeping import address
 from procedures.models import Revision, VehicleModel
 
@@ -103,7 +103,7 @@ class RunEvent(models.Model):
         self.entered_id = move.source if isinstance(move, moves.Enter | moves.Accept) else None
 
 
-class Jotting(models.Model):
+class StepNote(models.Model):
     """Something kept at a step that does not move the run. `visit` tells a loop's visits to one step apart.
 
     A move or note that arrived but could not count is kept as a note, with `why_not_applied`.
@@ -114,7 +114,7 @@ class Jotting(models.Model):
         TIMER = "timer"
         COUNT = "count"
 
-    run = models.ForeignKey(Run, models.PROTECT, related_name="jottings")
+    run = models.ForeignKey(Run, models.PROTECT, related_name="step_notes")
     key = models.UUIDField(unique=True)
     kind = models.CharField(max_length=5, choices=Kind)
     visit = models.PositiveIntegerField()

@@ -10,10 +10,10 @@ from django.db import transaction
 
 from portal.accounts.models import User
 from portal.bay.logs import RunLog
-from portal.bay.models import Jotting
-from procedures.core.facts import facts_named
-from procedures.core.frames import Frame, torque_passes
-from procedures.core.moves import OUTCOMES
+from portal.bay.models import StepNote
+from procedures.core.engine.facts import facts_named
+from procedures.core.engine.frames import Frame, torque_passes
+from procedures.core.engine.moves import OUTCOMES
 from procedures.locks import lock_until_commit
 
 _ACTIONS = {
@@ -69,7 +69,7 @@ def _pressed(frame: Frame, sent: dict[str, Any]) -> str:
 
 def why_not_applied(submission: Submission) -> str:
     """Empty unless it is on the record as not applied, in which case it must never count later."""
-    return Jotting.objects.filter(key=submission.key).values_list("why_not_applied", flat=True).first() or ""
+    return StepNote.objects.filter(key=submission.key).values_list("why_not_applied", flat=True).first() or ""
 
 
 @transaction.atomic
@@ -79,8 +79,8 @@ def keep_not_applied(log: RunLog, submission: Submission, why: str, user: User) 
     if why_not_applied(submission):
         return
     frame = submission.frame
-    jotting = Jotting(run=log.run, key=submission.key, kind=Jotting.Kind.NOTE, text=submission.text, user=user)
-    jotting.visit, jotting.step_name, jotting.why_not_applied = frame.arrived_at, frame.step_name, why
+    note = StepNote(run=log.run, key=submission.key, kind=StepNote.Kind.NOTE, text=submission.text, user=user)
+    note.visit, note.step_name, note.why_not_applied = frame.arrived_at, frame.step_name, why
     if submission.photo:
-        jotting.photo.save(f"photos/{log.run.pk}/{submission.key}.jpg", ContentFile(submission.photo), save=False)
-    jotting.save()
+        note.photo.save(f"photos/{log.run.pk}/{submission.key}.jpg", ContentFile(submission.photo), save=False)
+    note.save()

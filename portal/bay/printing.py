@@ -4,7 +4,7 @@ from collections.abc import Collection
 from copy import copy
 from dataclasses import dataclass
 
-from portal.bay.models import Jotting
+from portal.bay.models import StepNote
 from portal.bay.record import Record
 from portal.shop.models import Change, Line
 from portal.shop.privacy import former_customers, may_identify
@@ -47,7 +47,7 @@ class Printout:
         """These words are written for the customer, but on a moved order that may have been another."""
         return self._if_chosen(key, label, text) if self._former and may_identify(self._former, text) else text
 
-    def _is_note_chosen(self, note: Jotting) -> bool:
+    def _is_note_chosen(self, note: StepNote) -> bool:
         text = " ".join(filter(None, [note.text, "(with a photo)" if note.photo else ""]))
         return bool(self._if_chosen(f"note-{note.pk}", f"Note by {note.user}", text))
 

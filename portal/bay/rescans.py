@@ -6,7 +6,7 @@ from datetime import datetime
 
 from portal.bay.logs import RunLog
 from portal.bay.models import Scan
-from procedures.core import moves, tally
+from procedures.core.engine import moves, tally
 from procedures.core.scans.modules import modules_covered, usual_module
 
 CODES_GONE = "Codes gone after the repair"

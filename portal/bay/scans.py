@@ -14,10 +14,10 @@ from portal.shop.changes import lock_for_change, lock_open_order, log_changes
 from portal.shop.models import WorkOrder
 from procedures.core.scans import BadScan, ScanReading, read_freeze_frame, read_scan
 from procedures.edits import Difference
-from procedures.importers.pages import Refusal, Source
-from procedures.importers.readers import read_sources
-from procedures.importers.readers.files import is_pdf
-from procedures.importers.results import Hooks
+from procedures.extract.pages import Source, UnreadableSource
+from procedures.extract.readers import read_sources
+from procedures.extract.readers.files import is_pdf
+from procedures.extract.results import Hooks
 from procedures.refusals import Refused
 
 LARGEST_REPORT_BYTES = 5_000_000
@@ -42,7 +42,7 @@ def report_text(upload: "File[bytes]") -> str:
         copy.flush()
         try:
             sources = list(read_sources(Path(copy.name), name, Hooks()))
-        except Refusal as refusal:
+        except UnreadableSource as refusal:
             raise Refused("bad-report", f"{name} {refusal}") from None
     lines = [line for source in sources for line in _read_lines(source)]
     if not lines:

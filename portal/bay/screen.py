@@ -10,15 +10,18 @@ from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
 from portal.bay.corrections import Stop, corrected_since, corrections_taken, stop_at
-from portal.bay.doorways import Doorway, doorways
+from portal.bay.linked_procedures import LinkedProcedure, linked_procedures
 from portal.bay.logs import Entry, RunLog
-from portal.bay.models import Jotting, Scan
+from portal.bay.models import Scan, StepNote
 from portal.bay.rescans import codes_still_set
 from portal.bay.timers import Repetition, Timer, repetition_at, timers_at
 from portal.bay.variants import unknown_fact, wrong_variants
-from procedures.core import moves, tally
-from procedures.core.conversions import home_unit
-from procedures.core.document import (
+from procedures.actions.remarks import remarks_by_step
+from procedures.core.engine import moves, tally
+from procedures.core.engine.facts import applies
+from procedures.core.engine.frames import Frame, torque_passes
+from procedures.core.engine.walk import Visit
+from procedures.core.format.document import (
     Block,
     Branch,
     Call,
@@ -29,31 +32,28 @@ from procedures.core.document import (
     Torque,
     slug,
 )
-from procedures.core.facts import applies
-from procedures.core.frames import Frame, torque_passes
-from procedures.core.limits import read_limit
-from procedures.core.plain import opening_sentence
+from procedures.core.format.plain import opening_sentence
+from procedures.core.format.references import links_in
+from procedures.core.measures.conversions import home_unit
+from procedures.core.measures.limits import read_limit
 from procedures.core.readings import takes_reading
-from procedures.core.references import links_in
-from procedures.core.walk import Visit
-from procedures.diffs import DiffRow, compare
 from procedures.models import Remark, Revision
 from procedures.prepared import Slot, prepared
-from procedures.presenting import Presenter, has_rules
-from procedures.remarks import remarks_by_step
+from procedures.rendering.diffs import DiffRow, compare
+from procedures.rendering.presenter import Presenter, has_rules
 
 _STAYING = (moves.Tell, moves.Tighten, moves.Accept, moves.Keep)
 _AID_WORDS = {"aid", "aids", "hint", "hints", "tips"}
 
 
 @prepared
-def _jottings_at(run_id: Slot, visit: Slot) -> QuerySet[Jotting]:
-    return Jotting.objects.filter(run=run_id, visit=visit).select_related("user")
+def _step_notes_at(run_id: Slot, visit: Slot) -> QuerySet[StepNote]:
+    return StepNote.objects.filter(run=run_id, visit=visit).select_related("user")
 
 
 @prepared
-def _not_applied(run_id: Slot) -> QuerySet[Jotting]:
-    return Jotting.objects.filter(run=run_id).exclude(why_not_applied="").select_related("user").order_by("-pk")[:5]
+def _not_applied(run_id: Slot) -> QuerySet[StepNote]:
+    return StepNote.objects.filter(run=run_id).exclude(why_not_applied="").select_related("user").order_by("-pk")[:5]
 
 
 @prepared
@@ -220,32 +220,34 @@ class Screen:
         return torque_passes(self.frame.placed)
 
     @cached_property
-    def calls(self) -> list[Doorway]:
+    def calls(self) -> list[LinkedProcedure]:
         """Where the manual sends the technician from here."""
         if self.frame.status == "sent":
             target = self.arrival.branch.target if self.arrival and self.arrival.branch else None
             links = [target.link] if isinstance(target, ToProcedure) else []
         else:
             links = [block.link for block in self.frame.placed.step.blocks if isinstance(block, Call)]
-        return doorways(links, self.log, self.presenter, is_called=True)
+        return linked_procedures(links, self.log, self.presenter, is_called=True)
 
     @cached_property
-    def see_also(self) -> list[Doorway]:
+    def see_also(self) -> list[LinkedProcedure]:
         """What the step, or the repair that led to it, only mentions."""
         step, branch = self.frame.placed.step, self.arrival.branch if self.arrival else None
         texts = [branch.action if branch and not self.came_back_from else "", step.title]
         texts += [block.markdown for block in step.blocks if isinstance(block, Text)]
-        return doorways([link for text in texts for link in links_in(text)], self.log, self.presenter, is_called=False)
+        return linked_procedures(
+            [link for text in texts for link in links_in(text)], self.log, self.presenter, is_called=False
+        )
 
     @cached_property
     def awaits_only_an_answer(self) -> bool:
         is_signed_off = self.frame.passes_signed >= len(self.passes)
-        return is_signed_off and not self.takes_reading and all(doorway.is_done for doorway in self.calls)
+        return is_signed_off and not self.takes_reading and all(linked.is_done for linked in self.calls)
 
     @cached_property
-    def jottings(self) -> list[Jotting]:
+    def step_notes(self) -> list[StepNote]:
         run = self.log.run
-        return _jottings_at(run.pk, self.frame.arrived_at) if getattr(run, "is_jotted", True) else []
+        return _step_notes_at(run.pk, self.frame.arrived_at) if getattr(run, "has_step_notes", True) else []
 
     @property
     def remarks(self) -> dict[str, list[Remark]]:
@@ -253,19 +255,17 @@ class Screen:
         return remarks_by_step(self.revision) if may_have_some else {}
 
     @property
-    def notes(self) -> list[Jotting]:
-        return [
-            jotting for jotting in self.jottings if jotting.kind == Jotting.Kind.NOTE and not jotting.why_not_applied
-        ]
+    def notes(self) -> list[StepNote]:
+        return [note for note in self.step_notes if note.kind == StepNote.Kind.NOTE and not note.why_not_applied]
 
     @property
-    def not_applied(self) -> list[Jotting]:
+    def not_applied(self) -> list[StepNote]:
         run = self.log.run
-        return _not_applied(run.pk) if getattr(run, "is_jotted", True) else []
+        return _not_applied(run.pk) if getattr(run, "has_step_notes", True) else []
 
     @cached_property
     def timers(self) -> list[Timer]:
-        return timers_at(self.frame, self.jottings)
+        return timers_at(self.frame, self.step_notes)
 
     @cached_property
     def repetition(self) -> Repetition | None:

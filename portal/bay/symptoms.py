@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from procedures.core.document import Document
+from procedures.core.format.document import Document
 from procedures.search.synonyms import phrases_at, synonyms
 from procedures.search.terms import stem, words
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from django.utils import timezone
 from django.utils.functional import cached_property
 
-from portal.bay.models import Jotting, Run
-from procedures.core.document import PlacedStep, ToStep
-from procedures.core.frames import Frame
-from procedures.core.plain import step_text
-from procedures.core.timing import repeats, waits
+from portal.bay.models import Run, StepNote
+from procedures.core.engine.frames import Frame
+from procedures.core.format.document import PlacedStep, ToStep
+from procedures.core.format.plain import step_text
+from procedures.core.measures.timing import repeats, waits
 
 _EARLIER_STEPS = re.compile(r"\b(?:repeat|do) steps? (\d+)\b", re.I)
 
@@ -23,9 +23,9 @@ class Timer:
     seconds_left: int | None
 
 
-def timers_at(frame: Frame, jottings: list[Jotting]) -> list[Timer]:
-    started = (jotting for jotting in jottings if jotting.kind == Jotting.Kind.TIMER)
-    left = {jotting.number: max(round((jotting.ends_at - timezone.now()).total_seconds()), 0) for jotting in started}
+def timers_at(frame: Frame, step_notes: list[StepNote]) -> list[Timer]:
+    started = (note for note in step_notes if note.kind == StepNote.Kind.TIMER)
+    left = {note.number: max(round((note.ends_at - timezone.now()).total_seconds()), 0) for note in started}
     return [Timer(wait.seconds, wait.printed, left.get(wait.seconds)) for wait in waits(frame.placed.step)]
 
 
@@ -41,7 +41,7 @@ class Repetition:
 
     @cached_property
     def count(self) -> int:
-        latest = self.run.jottings.filter(kind=Jotting.Kind.COUNT, visit__in=self.visits).last()
+        latest = self.run.step_notes.filter(kind=StepNote.Kind.COUNT, visit__in=self.visits).last()
         return latest.number if latest else 0
 
 

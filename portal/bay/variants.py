@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from procedures.core.document import Branch, slug
-from procedures.core.facts import Facts, applies
-from procedures.core.walk import Visit, Walk
+from procedures.core.engine.facts import Facts, applies
+from procedures.core.engine.walk import Visit, Walk
+from procedures.core.format.document import Branch, slug
 
 
 def unknown_fact(walk: Walk, facts: Facts) -> tuple[str, str] | None:

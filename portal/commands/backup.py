@@ -14,10 +14,10 @@ def run(arguments: Namespace) -> None:
     # Not migrated: a backup is of the data as it is, whichever version of Baybook takes it.
     with site.connected():
         from portal.accounts.log import log_command
-        from portal.upkeep import tables
-        from portal.upkeep.backing_up import attempt_backup, dated_path
-        from portal.upkeep.models import BackupAttempt
-        from portal.upkeep.upgrading import pending_migrations
+        from portal.backups import tables
+        from portal.backups.backup import attempt_backup, dated_path
+        from portal.backups.models import BackupAttempt
+        from portal.backups.upgrade import pending_migrations
 
         if not tables.holds_data(tables.own_link()):
             raise site.no_data()

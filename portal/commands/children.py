@@ -28,7 +28,7 @@ def _leave_with_parent() -> None:
 
 def web_application() -> Callable[..., Any]:
     _leave_with_parent()
-    from portal.gateway import Gateway
+    from portal.web.gateway import Gateway
     from portal.wsgi import application
 
     # What is loaded by now stays for good, so the collector need not keep looking it over.

@@ -31,9 +31,9 @@ def run(arguments: Namespace) -> None:
 
 def _import(path: Path, arguments: Namespace, batch: uuid.UUID) -> None:
     from portal.accounts.log import log_command
-    from procedures.importing.accepting import request_publication
-    from procedures.importing.outcomes import goes_back
-    from procedures.importing.receiving import receive_file
+    from procedures.imports.match import goes_back
+    from procedures.imports.publish import request_publication
+    from procedures.imports.upload import receive_file
 
     name = path.name.encode(errors="replace").decode()
     try:
@@ -63,8 +63,8 @@ def _finish(job: "Import") -> None:
     """Do the work here, or watch the portal's worker do it if that got there first. Ctrl-C cancels."""
     from django.db import connection
 
-    from procedures.importing.receiving import cancel_import
-    from procedures.importing.worker import work_on
+    from procedures.imports.upload import cancel_import
+    from procedures.imports.worker import work_on
 
     meter = _Meter(f"{job.get_status_display()} {job.name}")
     try:

@@ -4,9 +4,9 @@ import sys
 from argparse import Namespace
 
 from portal.commands import CommandFailed
-from portal.shop.history.reading import Choices, read_history
-from portal.shop.history.records import History, PastCar, PastOrder, Question
-from portal.shop.history.tables import MAX_BYTES
+from portal.history.reading import Choices, read_history
+from portal.history.records import History, PastCar, PastOrder, Question
+from portal.history.tables import MAX_BYTES
 from portal.shop.vin_text import tidy_vin
 from procedures.refusals import Refused
 
@@ -63,7 +63,7 @@ def _save(history: History, arguments: Namespace) -> str:
     site.require_data()
     with site.opened():
         from portal.accounts.log import log_command
-        from portal.shop.history.saving import import_history, outcome
+        from portal.history.saving import import_history, outcome
         from portal.shop.models import Shop
 
         shops = list(Shop.objects.all())

@@ -2,9 +2,9 @@ import json
 from argparse import Namespace
 
 from portal.commands import CommandFailed
-from procedures.importers import report
-from procedures.importers.results import Hooks, UnreadableFile
-from procedures.packs import read_any
+from procedures.extract import report
+from procedures.extract.packs import read_any
+from procedures.extract.results import Hooks, UnreadableFile
 
 
 def run(arguments: Namespace) -> None:

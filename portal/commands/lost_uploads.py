@@ -7,7 +7,7 @@ def run(arguments: Namespace) -> None:
     site.require_data()
     with site.opened():
         from portal.accounts.log import log_command
-        from portal.upkeep.losses import dismiss, find_lost, still_dismissed
+        from portal.backups.losses import dismiss, find_lost, still_dismissed
 
         lost = find_lost()
         undismissed = lost - still_dismissed(lost)

@@ -11,8 +11,8 @@ def run(arguments: Namespace) -> None:
     if not arguments.check:
         environment.prepare_data_folder()
     django.setup()
-    from portal.upkeep import archive
-    from portal.upkeep.restoring import check_fit, keeps_key, restore
+    from portal.backups import archive
+    from portal.backups.restore import check_fit, keeps_key, restore
 
     # The whole file is checked before a database is started, let alone touched.
     with archive.reading(arguments.file) as backup:

@@ -8,11 +8,11 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from portal import environment
+from portal.backups.policy import read_policy
 from portal.commands import addresses, site
 from portal.commands.stopping import Stop
 from portal.commands.supervising import supervising
 from portal.commands.web_server import WebServer, worker_count
-from portal.upkeep.policy import read_policy
 
 
 def run(arguments: Namespace) -> None:

@@ -9,7 +9,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
 
-from portal import database, environment
+from portal import environment, postgres
 from portal.environment import CannotStart
 from procedures.locks import wait_for_lock
 
@@ -50,7 +50,7 @@ def _fingerprint(of: str) -> str:
 
 def _store_mark() -> str:
     """A mark in the store itself, because two machines may reach one store by different names."""
-    if database.private_cluster() and not environment.bucket():
+    if postgres.private_cluster() and not environment.bucket():
         return "the data folder that holds the database"
     try:
         if environment.bucket():

@@ -8,11 +8,11 @@ import psycopg
 from django.conf import settings
 from django.db import Error, connection, connections
 
-from portal import database, environment
+from portal import environment, postgres
+from portal.backups.policy import read_policy
 from portal.commands import CommandFailed
 from portal.commands.sharing import check_sharing
-from portal.outages import outage_behind
-from portal.upkeep.policy import read_policy
+from portal.web.outages import outage_behind
 
 
 def require_data() -> None:
@@ -28,7 +28,7 @@ def no_data() -> CommandFailed:
 
 def is_absent() -> bool:
     """Whether the data folder lacks an installation."""
-    cluster = database.private_cluster()
+    cluster = postgres.private_cluster()
     if not cluster and environment.bucket() and environment.secret_key():
         return False
     try:
@@ -43,7 +43,7 @@ def connected() -> Iterator[None]:
     """With the database as it is found."""
     # A mistyped setting stops the command now, rather than a backup tonight.
     read_policy()
-    with database.running():
+    with postgres.running():
         django.setup()
         try:
             yield
@@ -65,7 +65,7 @@ def opened() -> Iterator[None]:
 
 
 def _bring_up_to_date() -> None:
-    from portal.upkeep.upgrading import upgrade
+    from portal.backups.upgrade import upgrade
     from procedures.locks import wait_for_lock
 
     # Two commands may start at once, on this machine or on two.

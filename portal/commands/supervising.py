@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from multiprocessing.process import BaseProcess
 
-from portal import database, environment
+from portal import environment, postgres
 from portal.commands import children
 
 SECONDS_BETWEEN_TRIES = 2
@@ -29,7 +29,7 @@ def supervising() -> Iterator[None]:
 
 def _supervise(stopping: threading.Event) -> None:
     """Keep the import worker and the private database alive."""
-    cluster = database.private_cluster()
+    cluster = postgres.private_cluster()
     worker: BaseProcess | None = None
     while not stopping.wait(1 if worker else 0):
         if cluster and not cluster.postmaster():

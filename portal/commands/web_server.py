@@ -15,7 +15,7 @@ from granian.server import MPServer
 
 from portal import environment
 from portal.commands.stopping import Stop
-from portal.gateway.request_body import STALL_SECONDS
+from portal.web.gateway.request_body import STALL_SECONDS
 
 # Enough for several hundred technicians, and each takes about 100 MB.
 MOST_WORKERS_UNASKED = 2

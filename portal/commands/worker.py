@@ -7,9 +7,9 @@ from contextlib import suppress
 import psutil
 from django.db import Error, connections
 
+from portal.backups.policy import read_policy
 from portal.commands import site
 from portal.commands.stopping import Stop
-from portal.upkeep.policy import read_policy
 
 IDLE_SECONDS = 0.4
 SWEEP_SECONDS = 3600
@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> None:
 def _start_backups(in_hand: threading.Lock) -> None:
     """In a thread, so that a backup and a long import do not wait for one another."""
     if (policy := read_policy()).hours:
-        from portal.upkeep.scheduling import back_up_forever
+        from portal.backups.schedule import back_up_forever
 
         threading.Thread(target=back_up_forever, args=[policy, in_hand], daemon=True).start()
 
@@ -40,9 +40,9 @@ def _resident_bytes() -> int:
 
 def work_forever(*, until_swollen: bool = False, stop: Stop | None = None) -> None:
     """Python does not give back what a large import took, so a worker that will be started again leaves instead."""
-    from portal.reports.deriving import catch_up
-    from portal.shop.history.uploads import discard_stale_uploads
-    from procedures.importing.worker import work_on_next
+    from portal.history.uploads import discard_stale_uploads
+    from portal.reports.rollups import catch_up
+    from procedures.imports.worker import work_on_next
 
     backup_in_hand, most_bytes = threading.Lock(), _resident_bytes() + MOST_GROWTH_BYTES
     _start_backups(backup_in_hand)

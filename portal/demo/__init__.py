@@ -10,7 +10,7 @@ from portal import environment
 from portal.accounts.models import Role, User
 from portal.demo.year import Year
 from portal.shop.models import Shop
-from procedures.samples import load_sample_manual
+from procedures.actions.samples import load_sample_manual
 
 FIXTURES = environment.ASSETS / "fixtures"
 PIN = "1234"

@@ -19,9 +19,9 @@ from portal.shop.clocking import clock_off, clock_on
 from portal.shop.estimates import authorise
 from portal.shop.lines import add_lines
 from portal.shop.models import Authorisation, Line, WorkOrder
-from procedures.core import moves, tally
-from procedures.core.frames import torque_passes
-from procedures.core.walk import Walk
+from procedures.core.engine import moves, tally
+from procedures.core.engine.frames import torque_passes
+from procedures.core.engine.walk import Walk
 from procedures.edits import Edit
 from procedures.models import Procedure
 

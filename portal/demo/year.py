@@ -11,7 +11,7 @@ from django.utils import timezone
 from portal.accounts.models import User
 from portal.demo.visits import Job, Stay
 from portal.reports.comebacks import record_verdict
-from portal.reports.deriving import catch_up
+from portal.reports.rollups import catch_up
 from portal.shop import clock
 from portal.shop.actions import Visit, open_order
 from portal.shop.models import Car, Customer, Shop, WorkOrder

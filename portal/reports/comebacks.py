@@ -4,9 +4,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from portal.accounts.models import User
-from portal.reports.deriving import recount
 from portal.reports.models import Comeback, Mark, Verdict
 from portal.reports.pairing import Visits, is_soon, open_orders_that_may_be_soon, pair_of
+from portal.reports.rollups import recount
 from portal.shop.models import Status, WorkOrder
 from procedures.locks import lock_until_commit
 from procedures.refusals import Refused

@@ -18,8 +18,8 @@ from portal.reports.subjects import (
     read_subjects,
 )
 from portal.shop.models import Line, WorkOrder
-from procedures.core import moves, tally
-from procedures.core.document import ToProcedure, slug
+from procedures.core.engine import moves, tally
+from procedures.core.format.document import ToProcedure, slug
 
 _REPLACED = re.compile(r"\b(?:replac|renew|swap|new\b)", re.I)
 

@@ -19,7 +19,7 @@ from portal.reports.subjects import (
     procedure_subject,
 )
 from procedures.core.codes import find_codes
-from procedures.core.document import slug
+from procedures.core.format.document import slug
 from procedures.models import Procedure, VehicleModel
 
 MOST_TREES = 10

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from portal.accounts.models import User
-from portal.reports.figures import DIAGNOSIS_TIMES, NOBODY
+from portal.reports.metrics import DIAGNOSIS_TIMES, NOBODY
 from portal.reports.models import Mark
 from portal.reports.periods import PRESETS
 from portal.shop.forms.fields import DayField

@@ -6,8 +6,8 @@ from django.db import transaction
 
 from portal.accounts.models import User
 from portal.bay.models import Run
-from portal.reports.deriving import recount
 from portal.reports.models import Verdict
+from portal.reports.rollups import recount
 from portal.shop.actions import edit_order, void_order
 from portal.shop.changes import lock_open_order, log_changes
 from portal.shop.lines import save_totals

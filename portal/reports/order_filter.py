@@ -10,9 +10,9 @@ from django.db.models import BooleanField, Exists, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from portal.bay.models import Scan
-from portal.reports.figures import DIAGNOSIS_TIMES, NOBODY
 from portal.reports.fixes import confirmed_fixes
 from portal.reports.forms import OPEN
+from portal.reports.metrics import DIAGNOSIS_TIMES, NOBODY
 from portal.reports.models import MINUTES, Digest, Mark
 from portal.reports.subjects import code_subject
 from portal.shop.finding import MOST_WORDS, find_cars, find_customers, order_number_in

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count, pairwise
 from math import ceil
 
-from portal.reports.figures import Figure
+from portal.reports.metrics import Figure
 
 TOP, BASE = 26, 176
 LEFT = 11.0

@@ -9,8 +9,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from portal.bay.models import Run, RunEvent
 from portal.shop.finding import MOST_WORDS
 from portal.shop.models import Line, Status, WorkOrder
-from procedures.core.document import Call, Torque, slug
-from procedures.core.plain import block_text
+from procedures.core.format.document import Call, Torque, slug
+from procedures.core.format.plain import block_text
 from procedures.models import Manual, Procedure, Revision
 
 MOST_REVISIONS = 200

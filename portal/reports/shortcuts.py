@@ -8,8 +8,8 @@ from portal.bay.models import Scan
 from portal.bay.rescans import codes_gone, follows_work
 from portal.reports.models import Digest, Mark
 from portal.shop.models import WorkOrder
-from procedures.core import moves
-from procedures.core.plain import opening_sentence
+from procedures.core.engine import moves
+from procedures.core.format.plain import opening_sentence
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from portal.bay.models import Run, RunEvent, Scan
 from portal.reports.models import CODE
 from portal.shop.models import WorkOrder
 from procedures.core.codes import find_codes
-from procedures.core.document import slug
+from procedures.core.format.document import slug
 from procedures.models import CodeUse, Procedure
 from procedures.prepared import AnyOf, Slot, prepared
 from procedures.search.terms import terms

@@ -4,7 +4,7 @@ import os
 
 import django_stubs_ext
 
-from portal import database, environment
+from portal import environment, postgres
 
 DEMO = environment.is_demo()
 DEBUG = os.environ.get("BAYBOOK_DEBUG") == "1"
@@ -28,26 +28,26 @@ INSTALLED_APPS = [
     "portal.shop",
     "portal.bay",
     "portal.reports",
-    "portal.upkeep",
+    "portal.backups",
 ]
 
 MIDDLEWARE = [
-    "portal.hosts.LocalHostsMiddleware",
+    "portal.web.hosts.LocalHostsMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "portal.compressing.CompressPagesMiddleware",
-    "portal.middleware.PageHeadersMiddleware",
+    "portal.web.compression.CompressPagesMiddleware",
+    "portal.web.middleware.PageHeadersMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "portal.shop.middleware.VisitorMiddleware",
     # Before the CSRF check, which reads the body: a stranger's upload is turned away unread.
     "portal.accounts.middleware.SignInRequiredMiddleware",
-    "portal.middleware.RefuseBadInputMiddleware",
+    "portal.web.middleware.RefuseBadInputMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "portal.bucket_failures.BucketFailureMiddleware",
+    "portal.storage.failures.BucketFailureMiddleware",
 ]
 
 SESSION_ENGINE = "portal.shop.sessions"
@@ -77,10 +77,10 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "portal.forms.Renderer"
+FORM_RENDERER = "portal.web.forms.Renderer"
 
 THREADS_A_WORKER = 8
-_connection = database.connection_parameters()
+_connection = postgres.connection_parameters()
 DATABASES = {
     "default": {
         "ENGINE": "portal.pooling",

@@ -33,7 +33,7 @@ def _in_one_line(record: logging.LogRecord) -> bool:
     return True
 
 
-# Django's list cannot say "any IP address", so unless names are given, portal.hosts does the checking.
+# Django's list cannot say "any IP address", so unless names are given, portal.web.hosts does the checking.
 ALLOWED_HOSTS = [re.sub(r":\d+$", "", host) for host in _named_hosts()] or ["*"]
 # For health checks from the machine itself.
 ALLOWED_HOSTS += ["localhost", "127.0.0.1", "[::1]"]
@@ -51,7 +51,7 @@ LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "sign-in"
 # Cookies ignore ports, so the demo and a real shop on one machine need different names.
 SESSION_COOKIE_NAME = "baybook_demo" if environment.is_demo() else "baybook"
-CSRF_FAILURE_VIEW = "portal.views.stale_form"
+CSRF_FAILURE_VIEW = "portal.web.views.stale_form"
 
 # Only a TLS proxy in front makes X-Forwarded-Proto and X-Forwarded-For worth believing.
 BEHIND_HTTPS = _is_behind_https()

@@ -24,4 +24,4 @@ STORAGES: dict[str, dict[str, Any]] = {
     },
 }
 if _bucket := environment.bucket():
-    STORAGES["default"] = {"BACKEND": "portal.bucket.BucketStorage", "OPTIONS": _bucket}
+    STORAGES["default"] = {"BACKEND": "portal.storage.bucket.BucketStorage", "OPTIONS": _bucket}

@@ -9,8 +9,8 @@ from django.db.models import Func, TextField, Value
 from django.db.models.functions import Upper
 
 from portal.accounts.models import User
+from portal.shop.match_keys import are_one_phone, are_one_plate, phone_key, plate_key
 from portal.shop.models import Car, Change, Customer
-from portal.shop.sameness import are_one_phone, are_one_plate, phone_key, plate_key
 from procedures.edits import Difference, Edit, apply_edit, locked
 from procedures.locks import lock_until_commit
 from procedures.refusals import Refused

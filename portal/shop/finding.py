@@ -6,9 +6,9 @@ from django.db import connection
 from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
+from portal.shop.match_keys import are_one_phone, phone_key
 from portal.shop.models import Car, Customer, WorkOrder
 from portal.shop.models.cars import as_looked_up
-from portal.shop.sameness import are_one_phone, phone_key
 from procedures.prepared import rows
 
 MOST_WORDS = 8

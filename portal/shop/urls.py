@@ -1,10 +1,9 @@
-from django.urls import include, path
+from django.urls import path
 
 from portal.shop.views import board, cars, customers, orders, shops, tools, work
 
 urlpatterns = [
     path("", board.board, name="home"),
-    path("", include("portal.shop.history.urls")),
     path("orders/new/", orders.new_order, name="new-order"),
     path("orders/put-down/", orders.put_down, name="put-down"),
     path("orders/<int:order_id>/progress/", orders.progress, name="order-progress"),

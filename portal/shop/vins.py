@@ -9,7 +9,7 @@ from vininfo.exceptions import ValidationError
 
 from portal.shop.models import Car
 from portal.shop.vin_text import VIN_LENGTH
-from procedures.core.document import slug
+from procedures.core.format.document import slug
 from procedures.models import VehicleModel
 
 # North America and China require a check digit. Elsewhere the ninth character may be anything.

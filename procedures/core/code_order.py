@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from procedures.core.codes import find_codes
-from procedures.core.document import Branch, Document, Step, Text, ToProcedure
-from procedures.core.plain import makers_prose, strip_markdown
-from procedures.core.references import REFERENCE
+from procedures.core.format.document import Branch, Document, Step, Text, ToProcedure
+from procedures.core.format.plain import makers_prose, strip_markdown
+from procedures.core.format.references import REFERENCE
 
 LONGEST_SENTENCE = 2000
 

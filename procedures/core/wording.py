@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from procedures.core.document import Branch, Finish, Step, Text
-from procedures.core.quantities import Quantity, find_quantities
+from procedures.core.format.document import Branch, Finish, Step, Text
+from procedures.core.measures.quantities import Quantity, find_quantities
 
 _OPPOSITES = {"yes": "No", "no": "Yes", "ok": "NG", "ng": "OK"}
 _WORK_DONE = re.compile(

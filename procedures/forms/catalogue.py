@@ -5,12 +5,12 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
+from procedures.actions.vehicles import find_vehicle
 from procedures.core.codes import read_code_list
-from procedures.core.document import slug
+from procedures.core.format.document import slug
 from procedures.forms.base import ModelEditForm
 from procedures.models import CodeNote, Manual, Tool, VehicleModel
 from procedures.models.catalogue import tool_key
-from procedures.vehicles import find_vehicle
 
 
 class VehicleForm(ModelEditForm[VehicleModel]):

@@ -2,9 +2,9 @@
 
 from django import forms
 
-from procedures.core.document import slug
-from procedures.core.front_matter import LONGEST_TITLE
-from procedures.core.parse import LONGEST_SOURCE
+from procedures.core.format.document import slug
+from procedures.core.format.front_matter import LONGEST_TITLE
+from procedures.core.format.parse import LONGEST_SOURCE
 from procedures.models import Remark
 
 

@@ -7,11 +7,11 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
-from procedures.importing.destinations import manual_named
-from procedures.importing.receiving import check_file
+from procedures.actions.vehicles import read_vehicle_name
+from procedures.imports.destinations import manual_named
+from procedures.imports.upload import check_file
 from procedures.models import Manual
 from procedures.refusals import Refused
-from procedures.vehicles import read_vehicle_name
 
 
 class SeveralFilesInput(forms.FileInput):

@@ -6,8 +6,8 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from procedures.core.findings import Finding
-from procedures.importers.results import SourceLine
+from procedures.core.format.findings import Finding
+from procedures.extract.results import SourceLine
 from procedures.models.library import Manual
 
 
@@ -101,7 +101,7 @@ class Candidate(models.Model):
     # False only for one that was read before imports were counted, until the worker has counted it.
     is_counted = models.BooleanField(default=True)
     stored_lines = models.JSONField()
-    member = models.TextField(blank=True)
+    source_path = models.TextField(blank=True)
     scanned_pages = models.JSONField(default=list)
     outcome = models.CharField(max_length=10, choices=Outcome)
     procedure = models.ForeignKey("Procedure", models.SET_NULL, null=True, related_name="candidates")

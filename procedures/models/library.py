@@ -3,7 +3,7 @@
 from django.db import models
 from django.urls import reverse
 
-from procedures.core.document import slug
+from procedures.core.format.document import slug
 from procedures.keeping import address
 
 LONGEST_MANUAL_TITLE = 200

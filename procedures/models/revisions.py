@@ -9,9 +9,9 @@ from django.db.models.functions import Cast
 from django.urls import reverse
 from django.utils.functional import cached_property
 
-from procedures.core.compiled import load_compiled
-from procedures.core.document import Document
-from procedures.core.findings import Finding
+from procedures.core.format.compiled import load_compiled
+from procedures.core.format.document import Document
+from procedures.core.format.findings import Finding
 from procedures.keeping import Kept
 from procedures.models.library import Manual, VehicleModel
 from procedures.prepared import Slot, prepared

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from procedures.prepared import rows
 from procedures.search.keys import Place, all_of, any_of, keys
+from procedures.search.loading import Candidate, read_entries
 from procedures.search.query import Wanted
-from procedures.search.reading import Candidate, read_entries
 from procedures.search.scope import Scope
 
 Readings = Sequence[list[Wanted]]

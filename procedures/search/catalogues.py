@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from procedures.codes import bare_codes
 from procedures.models import Tool
 from procedures.prepared import rows
+from procedures.queries.codes import bare_codes
+from procedures.search.display import Result, tool_result
 from procedures.search.query import MOST_WORDS
 from procedures.search.scope import Scope
-from procedures.search.showing import Result, tool_result
 
 _CODES = "SELECT code FROM procedures_codeuse UNION SELECT code FROM procedures_codenote"
 # The index `tool_trigrams` is on this expression.

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from django.db import connection, transaction
 
-from procedures.core import document as parts
-from procedures.core.document import Document
-from procedures.core.plain import block_text, branch_text, opening_sentence, step_text
-from procedures.core.references import without_brackets
-from procedures.core.torques import blocks_to_quote
+from procedures.core.format import document as parts
+from procedures.core.format.document import Document
+from procedures.core.format.plain import block_text, branch_text, opening_sentence, step_text
+from procedures.core.format.references import without_brackets
+from procedures.core.measures.torques import blocks_to_quote
 from procedures.models import Procedure, SearchEntry, Tool
 from procedures.models.catalogue import tool_key
 from procedures.search.keys import Place, keys, shelf_of

@@ -4,8 +4,8 @@ from collections import Counter
 
 from procedures.models import SearchEntry
 from procedures.search.candidates import Readings
+from procedures.search.loading import Candidate
 from procedures.search.query import Wanted
-from procedures.search.reading import Candidate
 
 STEPS_A_PROCEDURE = 3
 # The first reading takes trade phrases whole, and is the likelier.

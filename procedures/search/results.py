@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from procedures.models import VehicleModel
 from procedures.search.candidates import Readings, candidates
 from procedures.search.catalogues import code_results, tool_results
+from procedures.search.display import Result, result_for
 from procedures.search.query import Wanted, interpret
 from procedures.search.ranking import ranked
 from procedures.search.scope import Scope, scope_of
-from procedures.search.showing import Result, result_for
 from procedures.search.terms import words
 
 __all__ = ["LONGEST_QUERY", "Found", "Result", "search"]

@@ -8,8 +8,8 @@ from typing import Any
 from django import template
 from django.utils.safestring import SafeString
 
-from procedures.core import plain
-from procedures.core.document import (
+from procedures.core.format import plain
+from procedures.core.format.document import (
     Block,
     Document,
     Figure,
@@ -23,13 +23,13 @@ from procedures.core.document import (
     is_doubt,
     slug,
 )
-from procedures.core.flowchart import Flowchart
-from procedures.core.references import without_brackets
-from procedures.links import procedure_url
+from procedures.core.format.flowchart import Flowchart
+from procedures.core.format.references import without_brackets
 from procedures.models import Remark, VehicleModel
 from procedures.models.catalogue import tool_key
-from procedures.presenting import Presenter
-from procedures.unit_display import torque_pass, with_conversions
+from procedures.queries.links import procedure_url
+from procedures.rendering.presenter import Presenter
+from procedures.rendering.units import torque_pass, with_conversions
 
 register = template.Library()
 register.filter("key", slug)

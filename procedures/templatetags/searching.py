@@ -8,8 +8,8 @@ from django import template
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from procedures.search.showing import Result
-from procedures.unit_display import with_conversions
+from procedures.rendering.units import with_conversions
+from procedures.search.display import Result
 
 register = template.Library()
 

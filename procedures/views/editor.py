@@ -9,17 +9,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from procedures.access import editors_only, is_htmx, signed_in
+from procedures.actions.drafts import discard_draft, examine_draft, save_draft, start_procedure, starting_text
+from procedures.actions.figures import add_figure
 from procedures.core.checks import check_references
-from procedures.core.exits import with_all_exits
-from procedures.core.findings import by_urgency
-from procedures.core.flowchart import flowchart
-from procedures.editing import discard_draft, examine_draft, save_draft, start_procedure, starting_text
-from procedures.figures import add_figure
+from procedures.core.format.exits import with_all_exits
+from procedures.core.format.findings import by_urgency
+from procedures.core.format.flowchart import flowchart
+from procedures.extract.limits import MAX_PICTURE_BYTES
 from procedures.forms.editing import DraftForm, NewProcedureForm
-from procedures.importers.bounds import MAX_PICTURE_BYTES
 from procedures.models import Manual, Procedure
-from procedures.presenting import Presenter
 from procedures.refusals import Refused
+from procedures.rendering.presenter import Presenter
 from procedures.views.forms import form_page, posted
 from procedures.views.library import usual_vehicle
 from procedures.views.trial import trial_walk

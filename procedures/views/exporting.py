@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
 from procedures.access import editors_only
-from procedures.core.document import slug
-from procedures.exporting import export_manual
+from procedures.actions.export import export_manual
+from procedures.core.format.document import slug
 from procedures.models import Manual
 from procedures.refusals import Refused
 

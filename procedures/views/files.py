@@ -14,8 +14,8 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from procedures.access import editors_only
-from procedures.importers.readers.pdf import render_page
-from procedures.importers.results import UnreadableFile
+from procedures.extract.readers.pdf import render_page
+from procedures.extract.results import UnreadableFile
 from procedures.models import Candidate, Figure, Import
 from procedures.stored import local_path
 from procedures.views.review import visible_candidate
@@ -81,12 +81,12 @@ def source_page(request: HttpRequest, candidate_id: int, page: int) -> HttpRespo
 @contextmanager
 def _pdf_of(candidate: Candidate) -> Iterator[Path]:
     with local_path(candidate.source.original) as original:
-        if not candidate.member:
+        if not candidate.source_path:
             yield original
             return
         with (
             zipfile.ZipFile(original) as archive,
-            archive.open(candidate.member) as packed,
+            archive.open(candidate.source_path) as packed,
             NamedTemporaryFile() as copy,
         ):
             shutil.copyfileobj(packed, copy)

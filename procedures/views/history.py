@@ -5,13 +5,13 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from procedures import editing
 from procedures.access import editors_only, signed_in
-from procedures.diffs import compare
+from procedures.actions import drafts
 from procedures.forms.editing import ReasonForm, VouchForm
 from procedures.models import Procedure, Revision
-from procedures.presenting import Presenter
-from procedures.retitling import broken_by
+from procedures.queries.retitling import broken_by
+from procedures.rendering.diffs import compare
+from procedures.rendering.presenter import Presenter
 from procedures.views.forms import form_page, posted
 from procedures.views.library import usual_vehicle
 from procedures.views.paging import page_of
@@ -39,7 +39,7 @@ def revision(request: HttpRequest, revision_id: int) -> HttpResponse:
     form = ReasonForm(posted(request), initial={"seen_live": procedure.live.number if procedure.live else 0})
     if form.is_valid():
         with showing_refusal(request):
-            restored = editing.revert(revision, user=user, **form.cleaned_data)
+            restored = drafts.revert(revision, user=user, **form.cleaned_data)
             messages.success(request, f"That text is published again, as revision {restored.number}.")
             return redirect(procedure)
         return redirect("history", procedure.pk)
@@ -66,7 +66,7 @@ def vouch(request: HttpRequest, procedure_id: int) -> HttpResponse:
     if form.is_valid():
         reason, seen_live = form.cleaned_data["reason"], form.cleaned_data["seen_live"]
         with showing_refusal(request):
-            editing.vouch(procedure, reason, signed_in(request), seen_live=seen_live)
+            drafts.vouch(procedure, reason, signed_in(request), seen_live=seen_live)
             messages.success(request, f"{procedure} is no longer held back.")
         return redirect(procedure)
     reasons = " ".join(procedure.live.document.held_back)
@@ -84,7 +84,7 @@ def withdraw(request: HttpRequest, procedure_id: int) -> HttpResponse:
     form = ReasonForm(posted(request), initial={"seen_live": procedure.live.number})
     if form.is_valid():
         with showing_refusal(request):
-            editing.withdraw(procedure, user=signed_in(request), **form.cleaned_data)
+            drafts.withdraw(procedure, user=signed_in(request), **form.cleaned_data)
         return redirect("history", procedure.pk)
     lead = "It leaves the library and search. Its history and past runs stay, and you can bring it back."
     back = procedure.get_absolute_url()

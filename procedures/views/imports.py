@@ -10,11 +10,11 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from django_htmx.http import HttpResponseClientRefresh
 
 from procedures.access import editors_only, is_htmx, signed_in
+from procedures.extract import limits
 from procedures.forms.upload import UploadForm
-from procedures.importers import bounds
-from procedures.importing.accepting import request_publication
-from procedures.importing.outcomes import left_over
-from procedures.importing.receiving import cancel_import, read_again, receive_file
+from procedures.imports.match import left_over
+from procedures.imports.publish import request_publication
+from procedures.imports.upload import cancel_import, read_again, receive_file
 from procedures.models import Candidate, Import, Manual, VehicleModel
 from procedures.views.forms import posted
 from procedures.views.paging import page_of
@@ -43,7 +43,7 @@ def imports(request: HttpRequest) -> HttpResponseBase:
         "form": form,
         "vehicles": VehicleModel.objects.all(),
         "manual_titles": dict.fromkeys(manual.full_title for manual in Manual.objects.all()),
-        "most_megabytes": bounds.MAX_UPLOAD_BYTES // 10**6,
+        "most_megabytes": limits.MAX_UPLOAD_BYTES // 10**6,
     }
     return render(request, "procedures/imports.html", context, status=400 if form.errors else 200)
 

@@ -11,11 +11,11 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from procedures.access import editors_only
-from procedures.catalogue import remove_manual, remove_vehicle
-from procedures.codes import codes_of
+from procedures.actions.delete import remove_manual, remove_vehicle
+from procedures.actions.vehicles import find_or_add_vehicle
 from procedures.forms.catalogue import CodeNoteForm, ManualForm, VehicleForm
 from procedures.models import CodeNote, Manual, VehicleModel
-from procedures.vehicles import find_or_add_vehicle
+from procedures.queries.codes import codes_of
 from procedures.views.forms import form_page, is_saved, posted
 from procedures.views.refusing import showing_refusal
 

@@ -9,13 +9,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from procedures.access import editors_only, signed_in
+from procedures.actions.publish import mark_checked
+from procedures.actions.remarks import add_remark, close_remark, remarks_by_step
 from procedures.editions import edition_of
 from procedures.forms.editing import RemarkForm
-from procedures.links import procedure_url
 from procedures.models import Procedure, Remark, Revision, VehicleModel
-from procedures.presenting import Presenter
-from procedures.publishing import mark_checked
-from procedures.remarks import add_remark, close_remark, remarks_by_step
+from procedures.queries.links import procedure_url
+from procedures.rendering.presenter import Presenter
 from procedures.views.forms import form_page, own_page, posted, redirect_back
 from procedures.views.library import follows_moved_manual, usual_vehicle
 from procedures.views.procedure_page import ProcedurePage

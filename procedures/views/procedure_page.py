@@ -10,14 +10,14 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 
 from procedures.access import User
-from procedures.core.flowchart import Flowchart, flowchart
+from procedures.actions.remarks import is_remarked, remarks_by_step
+from procedures.core.format.flowchart import Flowchart, flowchart
 from procedures.keeping import Kept
-from procedures.links import used_by
 from procedures.models import Procedure, Reference, Remark, Revision, VehicleModel
 from procedures.models.revisions import bulk_of
 from procedures.prepared import Slot, prepared
-from procedures.presenting import Presenter, has_rules
-from procedures.remarks import is_remarked, remarks_by_step
+from procedures.queries.links import used_by
+from procedures.rendering.presenter import Presenter, has_rules
 
 
 class Outline(NamedTuple):

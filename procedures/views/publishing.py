@@ -5,14 +5,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
-from procedures import editing
 from procedures.access import editors_only, signed_in
-from procedures.diffs import compare
+from procedures.actions import drafts
+from procedures.actions.publish import count_defects
 from procedures.forms.editing import PublishForm
 from procedures.models import Procedure
-from procedures.publishing import count_defects
+from procedures.queries.retitling import broken_by
 from procedures.refusals import Refused
-from procedures.retitling import broken_by
+from procedures.rendering.diffs import compare
 from procedures.views.forms import posted
 
 
@@ -21,7 +21,7 @@ from procedures.views.forms import posted
 def publish(request: HttpRequest, procedure_id: int) -> HttpResponse:
     procedure = get_object_or_404(Procedure.objects.select_related("live", "manual"), pk=procedure_id)
     user, live = signed_in(request), procedure.live
-    if editing.bring_up_to_date(procedure, user) and live:
+    if drafts.bring_up_to_date(procedure, user) and live:
         who = live.author or "An import"
         messages.warning(
             request, f"{who} published revision {live.number} meanwhile. It is now merged into your draft."
@@ -33,7 +33,7 @@ def publish(request: HttpRequest, procedure_id: int) -> HttpResponse:
     form = PublishForm(posted(request), initial={"stamp": draft.stamp})
     if form.is_valid():
         try:
-            revision = editing.publish_draft(procedure, user, **form.cleaned_data)
+            revision = drafts.publish_draft(procedure, user, **form.cleaned_data)
         except Refused as refusal:
             # A tick speaks for the text that was reviewed, and for no other.
             kept = {"reason": form.cleaned_data["reason"]} if refusal.code == "stale" else request.POST.dict()
@@ -42,7 +42,7 @@ def publish(request: HttpRequest, procedure_id: int) -> HttpResponse:
         else:
             messages.success(request, f"Revision {revision.number} is published.")
             return redirect(procedure)
-    document, findings = editing.examine_draft(procedure, draft.source)
+    document, findings = drafts.examine_draft(procedure, draft.source)
     if not count_defects(findings):
         del form.fields["accepts_defects"]
     if document.held_back:

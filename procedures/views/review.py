@@ -7,15 +7,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 from procedures.access import EDIT_LIBRARY, editors_only, signed_in
 from procedures.core.checks import check_references
-from procedures.core.document import slug
-from procedures.core.exits import with_all_exits
-from procedures.core.parse import parse
-from procedures.core.references import references
-from procedures.diffs import compare
-from procedures.importing.accepting import keep_edit, take_imported
+from procedures.core.format.document import slug
+from procedures.core.format.exits import with_all_exits
+from procedures.core.format.parse import parse
+from procedures.core.format.references import references
+from procedures.imports.publish import keep_edit, take_imported
 from procedures.models import Candidate, Import, SignOff
-from procedures.presenting import Presenter
-from procedures.retitling import broken_by
+from procedures.queries.retitling import broken_by
+from procedures.rendering.diffs import compare
+from procedures.rendering.presenter import Presenter
 from procedures.views.library import usual_vehicle
 from procedures.views.refusing import showing_refusal
 

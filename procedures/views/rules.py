@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from procedures.access import signed_in
-from procedures.core.document import Document, Notice
+from procedures.core.format.document import Document, Notice
 from procedures.core.rules import Input, Outcome, RuleTable, evaluate, tables_in, values_from_codes, values_from_frame
 from procedures.core.scans import BadScan, read_freeze_frame, read_typed_codes
 from procedures.views.library import follows_moved_manual

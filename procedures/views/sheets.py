@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from procedures.access import is_htmx
-from procedures.caveats import caveat, with_standing
-from procedures.codes import codes_of
 from procedures.models import Procedure, Spec, VehicleModel
+from procedures.queries.caveats import caveat, with_standing
+from procedures.queries.codes import codes_of
 from procedures.search.results import search
 from procedures.views.paging import page_of
 from procedures.views.spreadsheets import csv_response, wants_csv

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.http import QueryDict
 
-from procedures.core.document import Document
-from procedures.core.facts import applies, facts_named
-from procedures.core.moves import Answer, IllegalMove
-from procedures.core.walk import Walk
+from procedures.core.engine.facts import applies, facts_named
+from procedures.core.engine.moves import Answer, IllegalMove
+from procedures.core.engine.walk import Walk
+from procedures.core.format.document import Document
 
 
 def trial_walk(document: Document, sent: QueryDict) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from urllib.parse import quote_plus
 
 import psutil
 
-from portal import database, environment
+from portal import environment, postgres
 from portal.commands import site
 from tests.benchmarks import pages
 from tests.benchmarks.load import Browser, WrongReply, family
@@ -43,7 +43,7 @@ def empty_installation(*, demo=False):
 
 
 def postgres_pid():
-    return database.private_cluster().postmaster().pid
+    return postgres.private_cluster().postmaster().pid
 
 
 def megabytes(roots):
@@ -54,7 +54,7 @@ def megabytes(roots):
         [(shared,)] = cursor.execute(_POSTGRES_SHARED_BYTES).fetchall()
     site.release_connections()
     # Postgres's keeper is a child of this process.
-    keepers = [child.pid for child in psutil.Process().children() if "portal.database.keeper" in child.cmdline()]
+    keepers = [child.pid for child in psutil.Process().children() if "portal.postgres.keeper" in child.cmdline()]
     own = 0
     for process in family(*roots, *keepers):
         with suppress(psutil.NoSuchProcess):
@@ -142,8 +142,8 @@ class Baybook:
 def baybook(folder, workers):
     from django.db import connection, transaction
 
+    from procedures.actions.publish import Publication, publish
     from procedures.models import Procedure
-    from procedures.publishing import Publication, publish
     from tests import build
 
     manual = build.manual()

@@ -26,7 +26,7 @@ REST_SECONDS = 45
 
 
 def _upload():
-    from procedures.importing.receiving import receive_file
+    from procedures.imports.upload import receive_file
 
     details = {"vehicle_name": "2012 Acme Hauler", "manual_title": "Wipers", "batch": uuid.uuid4(), "user": None}
     return receive_file(ContentFile(make_pdf(PAGES)), "manual.pdf", **details)[0]
@@ -40,7 +40,7 @@ async def _until_done(job):
 
 
 async def _until_published(job):
-    from procedures.importing.accepting import request_publication
+    from procedures.imports.publish import request_publication
 
     await _until_done(job)
     request_publication(job, None)

@@ -37,9 +37,9 @@ async def first_load(browser, path):
 
 
 async def measure(port):
-    from portal.bay.actions import start_loose_run, start_run
-    from procedures.links import procedure_url
+    from portal.bay.actions import start_run, start_unattached_run
     from procedures.models import Procedure
+    from procedures.queries.links import procedure_url
     from tests import build
 
     user = build.user("technician")
@@ -56,7 +56,9 @@ async def measure(port):
         page = procedure_url(vehicle, procedure.pk)
         loads += [await first_load(browser, path) for path in (page, f"{page}?chart", run.get_absolute_url())]
     # Without an order, because such a run has no other page to show its path on.
-    walker = Walker(browser, token, start_loose_run(build.vehicle(), build.procedure().pk, key=uuid.uuid4(), user=user))
+    walker = Walker(
+        browser, token, start_unattached_run(build.vehicle(), build.procedure().pk, key=uuid.uuid4(), user=user)
+    )
     for _ in range(LONG_RUN):
         await walker.move(answer=1)
     browser.hang_up()

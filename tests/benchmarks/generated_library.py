@@ -120,8 +120,8 @@ def _add_manuals(copy):
 
 
 def publish_base():
+    from procedures.actions.publish import Publication, publish
     from procedures.models import Procedure
-    from procedures.publishing import Publication, publish
 
     for manual, pages in zip(_add_manuals(0), MANUALS, strict=True):
         texts = [Publication(Procedure(manual=manual, position=at), page.source) for at, page in enumerate(pages, 1)]

@@ -10,8 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.procedures.importers.making import pdf, png, zipped
-from tests.procedures.importers.samples import PAGES
+from tests.procedures.extract.making import pdf, png, zipped
+from tests.procedures.extract.samples import PAGES
 
 MOST_TIMES_BARE = 4
 MOST_MEGABYTES = 1_000
@@ -26,8 +26,8 @@ for page in pypdfium2.PdfDocument(sys.argv[1]):
 """
 IMPORT = """
 import pathlib, sys
-from procedures.importers.manuals import read_manual
-from procedures.importers.results import Hooks
+from procedures.extract.manuals import read_manual
+from procedures.extract.results import Hooks
 manual = read_manual(pathlib.Path(sys.argv[1]), "manual", Hooks(keep_picture=lambda data, suffix: "figure" + suffix))
 assert len(manual.procedures) == int(sys.argv[2]), len(manual.procedures)
 """

@@ -14,7 +14,7 @@ from urllib.parse import quote_plus
 import platformdirs
 import psycopg
 
-from portal import database
+from portal import postgres
 from tests.benchmarks import pages
 from tests.benchmarks.baybook_site import postgres_pid
 from tests.benchmarks.load import Browser
@@ -62,7 +62,7 @@ class Wagtail:
 
 
 def _connect(name):
-    return psycopg.connect(**database.connection_parameters() | {"dbname": name}, autocommit=True)
+    return psycopg.connect(**postgres.connection_parameters() | {"dbname": name}, autocommit=True)
 
 
 def _run(*command, **options):

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.using import answer, button, expect_step, open_order
-from tests.procedures.importing.manuals import HORN
+from tests.procedures.imports.manuals import HORN
 
 
 def upload(page, vehicle, name, content):

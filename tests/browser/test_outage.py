@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from portal.outages import DISK_FULL, NO_DATABASE
+from portal.web.outages import DISK_FULL, NO_DATABASE
 from tests.browser.test_dropped_connection import not_saved, start
 from tests.browser.using import button, expect_step
 

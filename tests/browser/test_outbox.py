@@ -181,7 +181,7 @@ def test_a_networks_own_page_is_not_taken_for_a_receipt(tablet):
 def test_a_photo_saved_offline_behind_a_waiting_answer_survives_a_reload(tablet):
     page = tablet("technician")
     start(page, "BOX 8")
-    page.route("**/jottings/", lambda route: route.abort())
+    page.route("**/step-notes/", lambda route: route.abort())
     page.context.set_offline(True)
     button(page, "Yes").click()
     prepare_note(page, "Burnt pin")
@@ -191,7 +191,7 @@ def test_a_photo_saved_offline_behind_a_waiting_answer_survives_a_reload(tablet)
     expect_step(page, r"Step 2\b")
     page.reload()
     expect(not_saved(page)).to_contain_text("Burnt pin")
-    page.unroute("**/jottings/")
+    page.unroute("**/step-notes/")
     expect_note_on_the_order(page, "Step 1", "Burnt pin")
 
 

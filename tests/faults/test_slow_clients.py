@@ -61,7 +61,7 @@ def test_others_are_served_while_requests_and_downloads_stall(portal):
     job.original.save("large", ContentFile(bytes(LARGE)))
     stalls = [
         head("POST /imports/", cookie, MULTIPART, length=900_000_000) + "--b\r\n",
-        head("POST /runs/1/jottings/", cookie, MULTIPART, length=3_000_000) + "--b\r\n",
+        head("POST /runs/1/step-notes/", cookie, MULTIPART, length=3_000_000) + "--b\r\n",
         head("POST /api/v1/scans/read", bearer, length=500) + "{",
         head("POST /sign-in/", f"Cookie: csrftoken={'a' * 32}", MULTIPART, length=500) + "--b\r\n",
         "GET / HTTP/1.1\r\nHost: loc",

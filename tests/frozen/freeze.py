@@ -14,8 +14,8 @@ from tests.frozen.samples import BACKUP, MANUAL, OPENAPI
 
 
 def freeze():
-    from portal.upkeep.backing_up import back_up
-    from procedures.exporting import export_manual
+    from portal.backups.backup import back_up
+    from procedures.actions.export import export_manual
     from tests import build, small_shop
 
     small_shop.stock()

@@ -2,15 +2,15 @@
 
 import zipfile
 
+from portal.backups.upgrade import pending_migrations
 from portal.bay.logs import read_log
-from portal.bay.models import Jotting, Run
+from portal.bay.models import Run, StepNote
 from portal.shop.models import WorkOrder
-from portal.upkeep.upgrading import pending_migrations
 from procedures.models import Manual
 from tests import build
 from tests.frozen.samples import BACKUP, MANUAL
-from tests.portal.upkeep.looking import restore_file
-from tests.procedures.importing.desk import Desk
+from tests.portal.backups.looking import restore_file
+from tests.procedures.imports.desk import Desk
 from tests.small_shop import AWKWARD_NOTE
 
 
@@ -23,7 +23,7 @@ def test_the_frozen_backup_restores_into_a_shop_that_can_be_read_and_worked_in(t
         ("Fan is loud", True),
         ("Runs hot", False),
     ]
-    run, note = Run.objects.get(), Jotting.objects.get()
+    run, note = Run.objects.get(), StepNote.objects.get()
     assert (read_log(run).walk.position, note.text) == (2, AWKWARD_NOTE)
 
     client = build.client_for(build.user("technician"))

@@ -15,7 +15,7 @@ from tests.fuzz.caps import TooSlow, cap_memory, place_of, processor_seconds
 from tests.fuzz.mutations import mutated
 
 with atheris.instrument_imports(include=["procedures"]):
-    import procedures.importers.readers.html  # noqa: F401  (the importer would load it too late to be traced)
+    import procedures.extract.readers.html  # noqa: F401  (the importer would load it too late to be traced)
     from tests.fuzz.seeds import SEEDS
     from tests.fuzz.targets import TARGETS
 

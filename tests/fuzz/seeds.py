@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from tests.procedures.importers import samples
+from tests.procedures.extract import samples
 
 ROOT = Path(__file__).parents[2]
 LONGEST_SEED = 1_500

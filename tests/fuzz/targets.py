@@ -7,30 +7,31 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from procedures.core import rules, tally
+from procedures.core import rules
 from procedures.core.checks import check, check_references
 from procedures.core.code_order import fix_first
-from procedures.core.compiled import compile_document, load_compiled
-from procedures.core.conversions import METRIC, US, conversions_in, torque_in
-from procedures.core.document import Branch, Finish, Step, Text, slug
-from procedures.core.exits import with_all_exits
-from procedures.core.flowchart import flowchart
-from procedures.core.limits import read_limit
-from procedures.core.moves import Answer
-from procedures.core.parse import parse
-from procedures.core.plain import document_text, opening_sentence
-from procedures.core.quantities import find_quantities
+from procedures.core.engine import tally
+from procedures.core.engine.incomplete_work import left_undone
+from procedures.core.engine.moves import Answer
+from procedures.core.engine.walk import Walk
+from procedures.core.format.compiled import compile_document, load_compiled
+from procedures.core.format.document import Branch, Finish, Step, Text, slug
+from procedures.core.format.exits import with_all_exits
+from procedures.core.format.flowchart import flowchart
+from procedures.core.format.parse import parse
+from procedures.core.format.plain import document_text, opening_sentence
+from procedures.core.format.write import write
+from procedures.core.measures.conversions import METRIC, US, conversions_in, torque_in
+from procedures.core.measures.limits import read_limit
+from procedures.core.measures.quantities import find_quantities
+from procedures.core.measures.timing import LONGEST_WAIT, repeats, waits
+from procedures.core.measures.torques import blocks_to_quote, read_pass
 from procedures.core.readings import BadReading, judge, judge_torque, takes_reading
 from procedures.core.readings.typed import read_typed
 from procedures.core.scans import BadScan, read_codes, read_freeze_frame, read_typed_codes
-from procedures.core.timing import LONGEST_WAIT, repeats, waits
-from procedures.core.torques import blocks_to_quote, read_pass
-from procedures.core.undone import left_undone
-from procedures.core.walk import Walk
-from procedures.core.write import write
-from procedures.importers.manuals import read_manual
-from procedures.importers.report import as_json, as_text
-from procedures.importers.results import UnreadableFile
+from procedures.extract.manuals import read_manual
+from procedures.extract.report import as_json, as_text
+from procedures.extract.results import UnreadableFile
 
 MOST_MOVES = 20
 FRONT_MATTER = "---\ntitle: Sample\n---\n"

@@ -5,14 +5,14 @@ from decimal import Decimal
 import pytest
 
 from procedures.core import rules
-from procedures.core.document import Branch, Condition, Finish, Notice, Step, Supply, Text
-from procedures.core.limits import read_limit
-from procedures.core.parse import parse
-from procedures.core.quantities import find_quantities
+from procedures.core.format.document import Branch, Condition, Finish, Notice, Step, Supply, Text
+from procedures.core.format.parse import parse
+from procedures.core.measures.limits import read_limit
+from procedures.core.measures.quantities import find_quantities
+from procedures.core.measures.timing import waits
 from procedures.core.readings.typed import read_typed
-from procedures.core.timing import waits
-from procedures.importers.manuals import read_manual
-from procedures.importers.results import UnreadableFile
+from procedures.extract.manuals import read_manual
+from procedures.extract.results import UnreadableFile
 from tests.fuzz.long_inputs import LONG_INPUTS, STEP
 from tests.fuzz.seeds import SEEDS
 from tests.fuzz.targets import FRONT_MATTER, TARGETS

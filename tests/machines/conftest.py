@@ -27,9 +27,9 @@ def store(only_loopback, tmp_path_factory):
 @pytest.fixture
 def shared(store, django_db_modify_db_settings):
     """The variables that every server of one installation has: a new database, a new bucket and a key."""
-    from portal import database
+    from portal import postgres
 
-    name, cluster = f"shared_{uuid.uuid4().hex}", database.connection_parameters()
+    name, cluster = f"shared_{uuid.uuid4().hex}", postgres.connection_parameters()
     with psycopg.connect(**cluster, autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name}")
     url = f"postgres://{cluster['user']}@{quote(cluster['host'], safe='')}:{cluster['port']}/{name}"

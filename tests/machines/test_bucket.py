@@ -12,12 +12,12 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from portal import environment
-from portal.bucket import BYTES_A_REQUEST
+from portal.storage.bucket import BYTES_A_REQUEST
 from procedures.models import Figure, Import
 from tests.machines.programs import free_ports
-from tests.procedures.importers.making import pdf, png, zipped
-from tests.procedures.importing.desk import Desk
-from tests.procedures.importing.manuals import HORN, illustrated
+from tests.procedures.extract.making import pdf, png, zipped
+from tests.procedures.imports.desk import Desk
+from tests.procedures.imports.manuals import HORN, illustrated
 from tests.serving import run
 
 
@@ -28,7 +28,7 @@ def use_bucket(store, settings, monkeypatch):
     def use(**changes):
         for name, value in (bucket | changes).items():
             monkeypatch.setenv(name, value)
-        backend = {"BACKEND": "portal.bucket.BucketStorage", "OPTIONS": environment.bucket()}
+        backend = {"BACKEND": "portal.storage.bucket.BucketStorage", "OPTIONS": environment.bucket()}
         settings.STORAGES = settings.STORAGES | {"default": backend}
         return bucket
 
@@ -138,7 +138,7 @@ def test_the_demo_keeps_its_uploads_apart(store, use_bucket):
 
 def test_without_a_bucket_boto3_is_never_loaded(tmp_path):
     script = """
-import sys, portal.wsgi, portal.urls, portal.commands.sharing, procedures.importing.worker
+import sys, portal.wsgi, portal.urls, portal.commands.sharing, procedures.imports.worker
 from django.core.files.storage import default_storage
 default_storage.exists("file")
 print([name for name in sys.modules if name.startswith("boto")])

@@ -13,8 +13,8 @@ from tests.browser.conftest import SHOP_HOST, TABLET
 from tests.browser.using import answer, button, expect_step, open_order, path_so_far
 from tests.build import PASSWORD, VEHICLE
 from tests.machines.programs import free_ports, nginx
-from tests.procedures.importers.making import zipped
-from tests.procedures.importing.manuals import HORN, illustrated
+from tests.procedures.extract.making import zipped
+from tests.procedures.imports.manuals import HORN, illustrated
 from tests.serving import BAYBOOK, run, serving, wait_until
 
 

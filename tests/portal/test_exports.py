@@ -2,7 +2,7 @@ import uuid
 
 import pytest
 
-from procedures.remarks import add_remark
+from procedures.actions.remarks import add_remark
 from procedures.views.queue import _COLUMNS
 from procedures.views.spreadsheets import escape_formula, unescape_formula
 from tests import build

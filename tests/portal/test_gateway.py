@@ -8,8 +8,8 @@ import pytest
 from django.core.handlers.wsgi import WSGIHandler
 from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 
-from portal import gateway
-from portal.gateway import Gateway, request_body
+from portal.web import gateway
+from portal.web.gateway import Gateway, request_body
 
 LEAVES = {"type": "http.disconnect"}
 

@@ -7,9 +7,9 @@ import pytest
 from django.core.files.base import ContentFile
 from PIL import ExifTags, Image, ImageCms, PngImagePlugin
 
-from portal.bay.jottings import read_photo
-from procedures.importers.readers.pictures import keep_picture
-from procedures.importers.results import Hooks
+from portal.bay.step_notes import read_photo
+from procedures.extract.readers.pictures import keep_picture
+from procedures.extract.results import Hooks
 
 SECRET = b"12 Mill Lane"
 BLACK, WHITE, RED, BLUE = (0, 0, 0), (255, 255, 255), (255, 0, 0), (0, 0, 255)

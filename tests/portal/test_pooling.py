@@ -1,8 +1,8 @@
 import pytest
 from django.db import connection
 
+from portal.backups.tables import new_link
 from portal.pooling import base
-from portal.upkeep.tables import new_link
 
 
 def backend_pid():

@@ -8,11 +8,11 @@ from django.test.utils import CaptureQueriesContext
 
 from portal.accounts.tokens import issue_token
 from portal.bay.actions import record_move, start_run
-from portal.bay.jottings import jot
-from procedures.core import moves
-from procedures.links import procedure_url
-from procedures.publishing import mark_checked
-from procedures.remarks import add_remark
+from portal.bay.step_notes import add_step_note
+from procedures.actions.publish import mark_checked
+from procedures.actions.remarks import add_remark
+from procedures.core.engine import moves
+from procedures.queries.links import procedure_url
 from tests import build
 
 JOB = """
@@ -73,6 +73,6 @@ def test_a_run_asks_no_more_as_its_log_grows(technician, path):
             record_move(run, move, key=uuid.uuid4(), position=position, user=user)
             position += 1
         for text in range(number + 1):
-            jot(run, "note", visit=position, key=uuid.uuid4(), user=user, text=str(text))
+            add_step_note(run, "note", visit=position, key=uuid.uuid4(), user=user, text=str(text))
         counts.append(queries(technician, path.format(run.pk), headers=token))
     assert counts == [counts[0]] * 4

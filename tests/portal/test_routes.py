@@ -10,7 +10,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from portal.accounts.tokens import issue_token
 from portal.bay.actions import start_run
-from procedures.remarks import add_remark
+from procedures.actions.remarks import add_remark
 from tests import build
 
 STRANGER = "stranger"
@@ -33,7 +33,7 @@ class Rule(NamedTuple):
 ROUTES = [
     (Rule(ANYONE, None), "health"),
     (Rule(ANYONE, ANYONE), "sign-in setup"),
-    (Rule(USERS, None), "home order cars car search tools loose-runs run-chart photo scan-report kit worksheet"),
+    (Rule(USERS, None), "home order cars car search tools unattached-runs run-chart photo scan-report kit worksheet"),
     (Rule(USERS, None), "library vehicle manual manual-anywhere procedure procedure-anywhere figure rules"),
     (Rule(USERS, None), "torques fluids codes code candidate source-page order-rules"),
     (Rule(USERS, USERS), "password pin switch tokens tool new-remark"),
@@ -48,7 +48,7 @@ ROUTES = [
     (Rule(None, MANAGERS), "judge-comeback"),
     (Rule(USERS, RUNNERS), "run"),
     (Rule(RUNNERS, RUNNERS), "attach-run"),
-    (Rule(None, RUNNERS), "start-run start-loose-run restart-run jot forget-fact"),
+    (Rule(None, RUNNERS), "start-run start-unattached-run restart-run step-note forget-fact"),
     (Rule(ADMINS, None), "people shops queue history export-manual import import-original admin-log backups"),
     (
         Rule(ADMINS, ADMINS),

@@ -9,12 +9,12 @@ from django.test import Client
 from django.urls import reverse
 
 from portal.bay.actions import start_run
-from portal.bay.models import Jotting, Scan
-from procedures.importing.receiving import receive_file
-from procedures.importing.worker import work_on_next
+from portal.bay.models import Scan, StepNote
+from procedures.imports.upload import receive_file
+from procedures.imports.worker import work_on_next
 from procedures.models import Candidate, Import
 from tests import build
-from tests.procedures.importers.making import pdf, zipped
+from tests.procedures.extract.making import pdf, zipped
 
 SCRIPTED = b"<svg xmlns='http://www.w3.org/2000/svg'><script>document.title = 'ran'</script></svg>"
 NAMES = ["a.html", "a.svg", "a.SVG", "a.pdf", "a.js", "a.html.png", "a", 'a";\r\nX-Theirs: 1.html\n', "é\n.xhtml"]
@@ -32,7 +32,7 @@ def stored(db, uploads):
         rows = {
             "figure": procedure.manual.figures.create(name=name, file=file),
             "import-original": Import.objects.create(name=name, original=file, size=1, batch=uuid.uuid4()),
-            "photo": Jotting.objects.create(run=run, kind="note", visit=0, photo=file, **theirs),
+            "photo": StepNote.objects.create(run=run, kind="note", visit=0, photo=file, **theirs),
             "scan-report": Scan.objects.create(order=order, codes=[], original=file, original_name=name, **theirs),
         }
         return [reverse(route, args=[row.pk]) for route, row in rows.items()]

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from procedures.diffs import CLASH_MARKS, compare, merge
+from procedures.rendering.diffs import CLASH_MARKS, compare, merge
 
 LINES = st.lists(st.sampled_from(["a", "b", "c", "", "- Yes: go to step 2", "Torque: Bolt, 5 Nm"]), min_size=1)
 

@@ -2,7 +2,7 @@ import pytest
 from django.apps import apps
 from django.db import connection, transaction
 
-from portal.upkeep.tables import new_link
+from portal.backups.tables import new_link
 from procedures.editions import EDITION
 from procedures.models import Manual
 from tests import build

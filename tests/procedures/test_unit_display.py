@@ -7,8 +7,8 @@ from django.utils.html import strip_tags
 from hypothesis import given
 from hypothesis import strategies as st
 
-from procedures.core.conversions import torque_in
-from procedures.unit_display import torque_pass, with_conversions
+from procedures.core.measures.conversions import torque_in
+from procedures.rendering.units import torque_pass, with_conversions
 
 
 def read(shown):

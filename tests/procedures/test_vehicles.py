@@ -1,7 +1,7 @@
 import pytest
 
+from procedures.actions.vehicles import read_vehicle_name
 from procedures.refusals import Refused
-from procedures.vehicles import read_vehicle_name
 from tests import build
 from tests.racing import at_once
 

@@ -11,10 +11,10 @@ from portal.shop.lines import add_kit_parts
 from portal.shop.models import WorkOrder
 from portal.shop.tools import tools_at
 from procedures.access import signed_in
-from procedures.core.document import Document
-from procedures.kits import gather_kit
+from procedures.core.format.document import Document
 from procedures.models import Procedure, VehicleModel
-from procedures.presenting import Presenter
+from procedures.queries.kits import gather_kit
+from procedures.rendering.presenter import Presenter
 from procedures.views.library import follows_moved_manual
 from procedures.views.refusing import showing_refusal
 

@@ -7,11 +7,11 @@ from django.views.decorators.http import require_POST, require_safe
 from portal.accounts.access import run_writers_only
 from portal.bay.actions import set_fact
 from portal.bay.logs import load_run, read_log
-from portal.bay.models import Jotting
+from portal.bay.models import StepNote
 from portal.shop.models import Car
-from procedures.core.flowchart import flowchart
-from procedures.core.moves import Answer
-from procedures.links import procedure_url
+from procedures.core.engine.moves import Answer
+from procedures.core.format.flowchart import flowchart
+from procedures.queries.links import procedure_url
 from procedures.views.files import send_file
 
 
@@ -35,8 +35,8 @@ def chart(request: HttpRequest, run_id: int) -> HttpResponse:
 
 
 @require_safe
-def photo(request: HttpRequest, jotting_id: int) -> HttpResponseBase:
-    return send_file(get_object_or_404(Jotting, pk=jotting_id).photo, f"photo-{jotting_id}.jpg", "image/jpeg")
+def photo(request: HttpRequest, step_note_id: int) -> HttpResponseBase:
+    return send_file(get_object_or_404(StepNote, pk=step_note_id).photo, f"photo-{step_note_id}.jpg", "image/jpeg")
 
 
 @require_POST

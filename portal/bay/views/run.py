@@ -12,16 +12,16 @@ from portal.accounts.access import run_writers_only
 from portal.accounts.models import User
 from portal.bay.actions import moved_on, record_move, restart_run
 from portal.bay.corrections import stop_at
-from portal.bay.forms import JottingForm, MoveForm, cleaned
-from portal.bay.jottings import jot, read_photo
+from portal.bay.forms import MoveForm, StepNoteForm, cleaned
 from portal.bay.logs import RunLog, load_run, read_log
-from portal.bay.models import Jotting, Run
+from portal.bay.models import Run, StepNote
 from portal.bay.not_applied import Submission, move_submission
+from portal.bay.step_notes import add_step_note, read_photo
 from portal.bay.views.outbox import Receipt, has_waited, receive
 from portal.bay.views.run_screen import show_run
 from portal.shop.context import take_in_hand
 from procedures.access import is_htmx, signed_in
-from procedures.core.moves import Answer
+from procedures.core.engine.moves import Answer
 from procedures.refusals import Refused
 
 _TWO_WAYS = re.compile(r"\d[.,\s]\d{3}(?!\d)")
@@ -80,8 +80,8 @@ def _is_reading_seen(request: HttpRequest, reading: str) -> bool:
 
 
 @require_POST
-def jotting(request: HttpRequest, run_id: int) -> HttpResponse:
-    form = JottingForm(request.POST, request.FILES)
+def step_note(request: HttpRequest, run_id: int) -> HttpResponse:
+    form = StepNoteForm(request.POST, request.FILES)
 
     @cache
     def photo() -> bytes:
@@ -90,13 +90,13 @@ def jotting(request: HttpRequest, run_id: int) -> HttpResponse:
     def save(author: User) -> RunLog:
         run, sent = load_run(run_id), cleaned(form)
         details = {"text": sent["text"], "photo": photo(), "number": sent["number"] or 0}
-        jot(run, sent["kind"], visit=sent["visit"], key=sent["key"], user=author, **details)
+        add_step_note(run, sent["kind"], visit=sent["visit"], key=sent["key"], user=author, **details)
         return read_log(load_run(run_id))
 
     def read(log: RunLog) -> Submission | None:
         form.is_valid()
         sent, picture = form.cleaned_data, b""
-        if sent.get("kind") != Jotting.Kind.NOTE or not {"key", "visit"} <= sent.keys():
+        if sent.get("kind") != StepNote.Kind.NOTE or not {"key", "visit"} <= sent.keys():
             return None
         with suppress(Refused):
             picture = photo()

@@ -16,7 +16,7 @@ from portal.bay.screen import Screen
 from portal.csrf import masked_token
 from portal.shop.context import use_time_of
 from procedures.access import is_htmx, signed_in
-from procedures.core.moves import OUTCOMES
+from procedures.core.engine.moves import OUTCOMES
 from procedures.editions import edition_of
 from procedures.refusals import Refused
 

@@ -8,10 +8,10 @@ from django import template
 from portal.bay.record import Record
 from portal.reports import fixes
 from portal.reports.comebacks import last_repair_before
-from portal.reports.deriving import catch_up_for_page
 from portal.reports.models import Comeback
 from portal.reports.pairing import Visits
 from portal.reports.plots import show_percent
+from portal.reports.rollups import catch_up_for_page
 from portal.shop.models import Status
 from portal.shop.templatetags.money import hours
 from procedures.models import Procedure, VehicleModel

@@ -4,10 +4,10 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from portal.reports.deriving import catch_up_for_page
+from portal.reports.rollups import catch_up_for_page
 from portal.reports.timeline import events_of, fill_in
+from portal.shop.export import export_orders
 from portal.shop.finding import find_cars
-from portal.shop.history.export import export_orders
 from portal.shop.lines import declined_before
 from portal.shop.models import Car
 from procedures.access import is_htmx

@@ -12,9 +12,9 @@ from django.views.decorators.http import require_POST, require_safe
 from portal.accounts.access import managers_only
 from portal.bay.logs import read_logs
 from portal.reports.comebacks import check_pair, compare, record_verdict, suggested_in_the_shop, verdicts_on
-from portal.reports.deriving import catch_up_for_page
 from portal.reports.forms import VerdictForm
 from portal.reports.models import Comeback
+from portal.reports.rollups import catch_up_for_page
 from portal.reports.shortcuts import shortcuts_of
 from portal.shop.models import Status, WorkOrder
 from procedures.access import signed_in

@@ -7,12 +7,12 @@ from django.views.decorators.http import require_safe
 
 from portal.accounts.access import managers_only
 from portal.reports.comebacks import suggested_in_the_shop
-from portal.reports.deriving import catch_up_for_page
-from portal.reports.figures import Dashboard, Figures
 from portal.reports.forms import DashboardForm
+from portal.reports.metrics import Dashboard, Figures
 from portal.reports.models import Comeback
 from portal.reports.periods import PRESETS, USUAL_PRESET, Period, chosen_period, preset_period
 from portal.reports.plots import count_plot, rate_plot
+from portal.reports.rollups import catch_up_for_page
 from portal.shop import clock
 from portal.shop.actions import today_at
 from portal.shop.models import Shop

@@ -5,9 +5,9 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from portal.reports.deriving import catch_up_for_page
 from portal.reports.fixes import fixes_for_words
 from portal.reports.models import Fix
+from portal.reports.rollups import catch_up_for_page
 from procedures.models import VehicleModel
 from procedures.views.paging import page_of
 from procedures.views.spreadsheets import csv_response, wants_csv

@@ -5,11 +5,11 @@ from django.shortcuts import render
 from django.utils.dateformat import format as date_format
 from django.views.decorators.http import require_safe
 
-from portal.reports.deriving import catch_up_for_page
 from portal.reports.forms import OrderFilterForm
 from portal.reports.models import Fix
 from portal.reports.order_filter import filter_orders
-from portal.shop.history.export import export_orders
+from portal.reports.rollups import catch_up_for_page
+from portal.shop.export import export_orders
 from portal.shop.models import WorkOrder
 from procedures.views.paging import page_of
 from procedures.views.spreadsheets import wants_csv

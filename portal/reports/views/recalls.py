@@ -71,7 +71,7 @@ def _cars(request: HttpRequest, what: str, orders: QuerySet[WorkOrder], runs: Qu
         "what": what,
         "page": page_of(request, listed),
         "cars": orders.aggregate(cars=Count("car", distinct=True))["cars"],
-        "loose_runs": runs.filter(order=None).count(),
+        "unattached_runs": runs.filter(order=None).count(),
     }
     return render(request, "reports/recalled.html", context)
 

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from portal.shop.context import shop_in_use
 from portal.shop.estimates import with_limits
-from portal.shop.history.export import export_orders
+from portal.shop.export import export_orders
 from portal.shop.models import Clocking, Shop, WorkOrder
 from portal.shop.models.orders import OPEN_STATUSES
 from procedures.access import is_htmx, signed_in

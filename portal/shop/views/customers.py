@@ -5,10 +5,10 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from portal.accounts.access import managers_only, order_writers_only
+from portal.shop.export import export_orders
 from portal.shop.finding import find_customers
 from portal.shop.forms.cars import CustomerForm
 from portal.shop.forms.choosing import ChoiceForm
-from portal.shop.history.export import export_orders
 from portal.shop.merging import merge_customers
 from portal.shop.models import Customer
 from portal.shop.views.saving import choosing_page, saving_page

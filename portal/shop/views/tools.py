@@ -11,7 +11,7 @@ from portal.shop.forms.shops import OwnershipForm
 from portal.shop.models import OwnedTool
 from portal.shop.tools import holding_of, record_ownership, tools_at
 from procedures.access import editors_only, is_htmx
-from procedures.catalogue import remove_tool
+from procedures.actions.delete import remove_tool
 from procedures.forms.catalogue import ToolForm
 from procedures.models import Tool, ToolUse, VehicleModel
 from procedures.models.catalogue import tool_key

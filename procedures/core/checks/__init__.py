@@ -2,16 +2,16 @@
 
 from collections.abc import Container, Iterator
 
-from procedures.core.checks import answers, figures, graph, torques
-from procedures.core.document import Document, slug
-from procedures.core.exits import with_all_exits
-from procedures.core.findings import Finding, by_urgency
-from procedures.core.references import references
+from procedures.core.checks import answers, graph, torques, values
+from procedures.core.format.document import Document, slug
+from procedures.core.format.exits import with_all_exits
+from procedures.core.format.findings import Finding, by_urgency
+from procedures.core.format.references import references
 
 
 def check(document: Document) -> list[Finding]:
     document = with_all_exits(document)
-    found = (finding for kind in (graph, answers, figures, torques) for finding in kind.check(document))
+    found = (finding for kind in (graph, answers, values, torques) for finding in kind.check(document))
     return by_urgency([*_emptiness(document), *found])
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import combinations, pairwise
 
-from procedures.core.document import Branch, Document, NotInManual, PlacedStep
-from procedures.core.findings import Finding
-from procedures.core.limits import HIGHER, LOWER, Interval, Limit, read_limit
+from procedures.core.format.document import Branch, Document, NotInManual, PlacedStep
+from procedures.core.format.findings import Finding
+from procedures.core.measures.limits import HIGHER, LOWER, Interval, Limit, read_limit
 from procedures.core.wording import calls_faulty_car_fixed
 
 MOST_LIMITS_COMPARED = 30

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from procedures.core.document import Branch, Document, PlacedStep, ToStep, step_key
-from procedures.core.facts import Facts, applies, variants
-from procedures.core.findings import Finding
+from procedures.core.engine.facts import Facts, applies, variants
+from procedures.core.format.document import Branch, Document, PlacedStep, ToStep, step_key
+from procedures.core.format.findings import Finding
 
 _END = ""
 

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from procedures.core.document import Document, PlacedStep, Step, Text, Torque
-from procedures.core.fasteners import could_be_the_same, fastener_in
-from procedures.core.findings import Finding
-from procedures.core.plain import block_text, strip_markdown
-from procedures.core.printed import may_hold_a_stage, printed_figures
-from procedures.core.quantities import LARGEST_TORQUE, Quantity, agree, find_quantities
-from procedures.core.shorthand import with_every_unit
-from procedures.core.tightening import LOOSENS, PASS_NAME, tightening_figures
-from procedures.core.torques import read_pass
-from procedures.core.units import Unit
+from procedures.core.format.document import Document, PlacedStep, Step, Text, Torque
+from procedures.core.format.findings import Finding
+from procedures.core.format.plain import block_text, strip_markdown
+from procedures.core.measures.fasteners import could_be_the_same, fastener_in
+from procedures.core.measures.printed import may_hold_a_stage, printed_figures
+from procedures.core.measures.quantities import LARGEST_TORQUE, Quantity, agree, find_quantities
+from procedures.core.measures.shorthand import with_every_unit
+from procedures.core.measures.tightening import LOOSENS, PASS_NAME, tightening_figures
+from procedures.core.measures.torques import read_pass
+from procedures.core.measures.units import Unit
 
 # Words that make a figure one pass of several, or the one for some cases only.
 _TELLS_APART = re.compile(

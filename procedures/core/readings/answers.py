@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from procedures.core.document import Step
-from procedures.core.once import once_each
+from procedures.core.format.document import Step
+from procedures.core.memoize import memoize
 from procedures.core.readings.stated import StatedLimit, stated_limit
 from procedures.core.readings.typed import Reading
 
@@ -49,7 +49,7 @@ class StepLimits:
         return list(self.answers.values()) or [stated for stated in (self.asked, self.expected) if stated][:1]
 
 
-@once_each
+@memoize
 def limits_of(step: Step) -> StepLimits:
     difference = bool(_MEASURES_A_CHANGE.search(step.measure))
     answers = (stated_limit(branch.label, difference=difference) for branch in step.branches)

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import product
 
-from procedures.core.limits import HIGHER, LONGEST_LIMIT, LOWER, Limit, read_limit
-from procedures.core.numbers import NUMBER, read_number
-from procedures.core.quantities import Quantity, agree, find_quantities
+from procedures.core.measures.limits import HIGHER, LONGEST_LIMIT, LOWER, Limit, read_limit
+from procedures.core.measures.numbers import NUMBER, read_number
+from procedures.core.measures.quantities import Quantity, agree, find_quantities
 from procedures.core.readings.typed import Reading
 
 _PART_OF_THE_LIMIT = re.compile(

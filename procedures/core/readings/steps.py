@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from procedures.core.conversions import METRIC, home_unit
-from procedures.core.document import Step
-from procedures.core.quantities import find_quantities
+from procedures.core.format.document import Step
+from procedures.core.measures.conversions import METRIC, home_unit
+from procedures.core.measures.quantities import find_quantities
+from procedures.core.measures.units import UNITS, Unit
 from procedures.core.readings.answers import StepLimits, fitting, limits_of
 from procedures.core.readings.judgement import Judgement
 from procedures.core.readings.typed import BadReading, Reading, read_typed
-from procedures.core.units import UNITS, Unit
 
 LARGEST_LIKELY_CHANGE = 50
 

@@ -4,14 +4,14 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from procedures.core.angles import find_turns
-from procedures.core.conversions import SPELLED_OUT, US, torque_in
-from procedures.core.limits import Interval, read_limit
-from procedures.core.quantities import TOLERANCE, Quantity, find_quantities
+from procedures.core.measures.angles import find_turns
+from procedures.core.measures.conversions import SPELLED_OUT, US, torque_in
+from procedures.core.measures.limits import Interval, read_limit
+from procedures.core.measures.quantities import TOLERANCE, Quantity, find_quantities
+from procedures.core.measures.torques import figures_differ, figures_of
+from procedures.core.measures.units import UNITS, Unit
 from procedures.core.readings.judgement import Judgement
 from procedures.core.readings.typed import LONGEST_READING, Reading, read_typed
-from procedures.core.torques import figures_differ, figures_of
-from procedures.core.units import UNITS, Unit
 
 FAR = Decimal("0.25")
 

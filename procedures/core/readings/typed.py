@@ -5,9 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 
-from procedures.core.limits import INFINITY
-from procedures.core.numbers import EITHER_MARK, VULGAR_FRACTIONS, read_number
-from procedures.core.units import UNITS, Unit, read_unit
+from procedures.core.measures.limits import INFINITY
+from procedures.core.measures.numbers import EITHER_MARK, VULGAR_FRACTIONS, read_number
+from procedures.core.measures.units import UNITS, Unit, read_unit
 
 LONGEST_READING = 60
 ABSOLUTE_ZERO = Decimal("-273.15")

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from procedures.core.codes import CODE, read_code_list
-from procedures.core.document import slug
-from procedures.core.limits import HIGHER, LOWER
-from procedures.core.numbers import NUMBER
-from procedures.core.quantities import Quantity, agree, find_figures, find_quantities, unclear_figures
+from procedures.core.format.document import slug
+from procedures.core.measures.limits import HIGHER, LOWER
+from procedures.core.measures.numbers import NUMBER
+from procedures.core.measures.quantities import Quantity, agree, find_figures, find_quantities, unclear_figures
+from procedures.core.measures.units import UNITS, Unit
 from procedures.core.readings.stated import StatedLimit, stated_limit
 from procedures.core.readings.typed import Reading
-from procedures.core.units import UNITS, Unit
 
 # Two limits, each with an "or" or an "and" of its own, and the word between them.
 MOST_JOINTS = 5

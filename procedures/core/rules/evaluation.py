@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from procedures.core.conversions import METRIC
+from procedures.core.measures.conversions import METRIC
 from procedures.core.readings.typed import BadReading
 from procedures.core.rules.cells import Anything, Value, state_key
 from procedures.core.rules.tables import Input, Requirement, Rule, RuleTable

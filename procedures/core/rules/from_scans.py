@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from procedures.core.codes import find_codes
-from procedures.core.conversions import METRIC
+from procedures.core.measures.conversions import METRIC
 from procedures.core.readings.typed import BadReading, Reading
 from procedures.core.rules.tables import Input, RuleTable
 from procedures.core.rules.values import read_value

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from procedures.core.document import Block, Document, Notice, Text, slug
-from procedures.core.findings import Finding
-from procedures.core.plain import ESCAPED
-from procedures.core.references import without_brackets
+from procedures.core.format.document import Block, Document, Notice, Text, slug
+from procedures.core.format.findings import Finding
+from procedures.core.format.plain import ESCAPED
+from procedures.core.format.references import without_brackets
 from procedures.core.rules.tables import BadTable, NumberedRow, RuleTable, build_table, is_rule_header
 
 MOST_TABLES = 40

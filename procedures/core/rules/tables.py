@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from procedures.core.conversions import US
-from procedures.core.document import Notice, slug
+from procedures.core.format.document import Notice, slug
+from procedures.core.measures.conversions import US
+from procedures.core.measures.units import Unit
 from procedures.core.rules.cells import (
     Anything,
     BadCell,
@@ -18,7 +19,6 @@ from procedures.core.rules.cells import (
     read_cell,
     state_key,
 )
-from procedures.core.units import Unit
 
 MOST_ROWS = 100
 MOST_COLUMNS = 16

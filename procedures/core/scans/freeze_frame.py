@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 
-from procedures.core.quantities import find_quantities
+from procedures.core.measures.quantities import find_quantities
 from procedures.core.readings.typed import CLOCK
 from procedures.core.scans.statements import count_in
 from procedures.core.scans.text import lines_of

@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
-from portal.accounts.guessing import MOST_FOR_A_NAME_AT_AN_ADDRESS
+from portal.accounts.login_throttle import MOST_FOR_A_NAME_AT_AN_ADDRESS
 from portal.accounts.models import ApiToken, User
 from portal.accounts.pins import set_pin
 from tests import build

@@ -4,7 +4,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from portal.accounts.tokens import issue_token
-from procedures.editing import withdraw
+from procedures.actions.drafts import withdraw
 from tests import build
 
 LISTS = ["vehicles", "procedures", "torques", "tools", "codes"]

@@ -3,7 +3,7 @@
 import uuid
 
 from portal.shop.actions import Visit, open_order
-from procedures.publishing import Publication, publish
+from procedures.actions.publish import Publication, publish
 from tests import build
 
 GROUND = """

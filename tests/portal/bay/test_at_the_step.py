@@ -4,8 +4,8 @@ import uuid
 
 import pytest
 
+from procedures.actions.remarks import add_remark
 from procedures.models import Remark
-from procedures.remarks import add_remark
 from tests import build
 from tests.portal.bay.screens import start
 

@@ -3,8 +3,8 @@
 import pytest
 
 from portal.bay.models import RunEvent
-from procedures.editing import withdraw
-from procedures.publishing import Publication, publish
+from procedures.actions.drafts import withdraw
+from procedures.actions.publish import Publication, publish
 from tests import build
 from tests.portal.bay.samples import COVER, GROUND, VALVE, republish
 from tests.portal.bay.screens import Screen, start

@@ -1,7 +1,7 @@
 import pytest
 
 from portal.bay.models import Run, RunEvent
-from procedures.editing import withdraw
+from procedures.actions.drafts import withdraw
 from tests import build
 from tests.portal.bay.samples import COVER, VALVE, republish
 from tests.portal.bay.screens import Screen, start

@@ -3,12 +3,12 @@ import uuid
 import pytest
 
 from portal.shop.tools import record_ownership
-from procedures import kits
-from procedures.editing import withdraw
+from procedures.actions.drafts import withdraw
+from procedures.actions.remarks import add_remark, close_remark
 from procedures.edits import Edit
-from procedures.kits import gather_kit
 from procedures.models import SignOff, Tool
-from procedures.remarks import add_remark, close_remark
+from procedures.queries import kits
+from procedures.queries.kits import gather_kit
 from tests import build
 from tests.portal.bay.samples import COVER, VALVE
 from tests.portal.bay.screens import Screen

@@ -1,5 +1,5 @@
 from portal.shop.merging import move_order
-from procedures.editing import withdraw
+from procedures.actions.drafts import withdraw
 from tests import build
 from tests.pages import Page
 from tests.portal.bay.samples import republish

@@ -9,12 +9,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from portal.accounts.models import User
 from portal.bay import authors
-from portal.bay.models import Jotting, RunEvent
+from portal.bay.models import RunEvent, StepNote
 from portal.shop.actions import void_order
 from tests import build
 from tests.portal.bay.samples import GROUND
 from tests.portal.bay.screens import HTMX, Screen, start
-from tests.portal.bay.test_jottings import sideways_jpeg
+from tests.portal.bay.test_step_notes import sideways_jpeg
 
 LOW, HIGH = "Less than 2 ohms", "More than 5 ohms"
 
@@ -43,7 +43,7 @@ def answers():
 
 
 def not_applied():
-    return [(note.user.username, note.text) for note in Jotting.objects.exclude(why_not_applied="")]
+    return [(note.user.username, note.text) for note in StepNote.objects.exclude(why_not_applied="")]
 
 
 def test_an_answer_is_saved_once_under_its_author_after_a_takeover(checked, admin):
@@ -71,7 +71,7 @@ def test_an_answer_that_a_colleague_overtook_is_kept_once_as_not_applied(checked
 def test_an_answer_and_a_note_keep_their_author_whoever_signs_in_on_the_tablet(checked, role):
     switch_to(checked, role)
     assert [send(checked, LOW), send(checked, "Save the note", text="Green terminal")] == ["saved"] * 2
-    assert (answers(), Jotting.objects.get().user.username) == ([("technician", "0.4")], "technician")
+    assert (answers(), StepNote.objects.get().user.username) == ([("technician", "0.4")], "technician")
 
 
 @pytest.mark.parametrize("fault", ["another name", "no proof", "another form", "another tablet", "too old"])
@@ -140,4 +140,4 @@ def test_the_words_of_a_note_that_waited_outlive_its_broken_photo(screen):
 def test_an_answer_that_waited_while_its_order_was_voided_is_told_so(checked, order):
     void_order(order, build.user("manager"), "Wrong car")
     assert send(checked, LOW) == "not-applied"
-    assert f"{order} is void" in Jotting.objects.get().why_not_applied
+    assert f"{order} is void" in StepNote.objects.get().why_not_applied

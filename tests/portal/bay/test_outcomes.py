@@ -3,7 +3,7 @@ import json
 import pytest
 
 from portal.bay.models import RunEvent
-from procedures.core.moves import OUTCOMES
+from procedures.core.engine.moves import OUTCOMES
 from tests import build
 from tests.portal.bay.screens import Screen, start
 

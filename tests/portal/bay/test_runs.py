@@ -4,7 +4,7 @@ import pytest
 from django.db import DatabaseError, connection, transaction
 
 from portal.bay.models import Run, RunEvent
-from procedures.publishing import Publication, publish
+from procedures.actions.publish import Publication, publish
 from tests import build
 from tests.portal.bay.screens import HTMX, Screen, ask_to_start, start
 

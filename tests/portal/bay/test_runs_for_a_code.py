@@ -7,7 +7,7 @@ import pytest
 from portal.bay.actions import record_move
 from portal.bay.logs import load_run, read_log
 from portal.bay.models import Run
-from procedures.core import moves
+from procedures.core.engine import moves
 from tests import build
 
 CHOICE = """

@@ -9,7 +9,7 @@ from portal.bay.record import Record
 from portal.bay.scans import LARGEST_REPORT_BYTES
 from tests import build
 from tests.portal.bay.screens import Screen
-from tests.procedures.importers.making import pdf, png, zipped
+from tests.procedures.extract.making import pdf, png, zipped
 
 LINES = ["Stored codes", "P0480 Fan relay", "P0118 Sensor high", "Freeze frame", "Coolant temperature: 104 °C"]
 HTML = """<html><script>steal("P0999")</script><h1>Stored codes</h1>

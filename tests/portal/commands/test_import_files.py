@@ -6,7 +6,7 @@ import pytest
 from portal.cli import main
 from procedures.models import Import, Procedure
 from tests import build
-from tests.procedures.importing.manuals import HORN, NEWER_HORN
+from tests.procedures.imports.manuals import HORN, NEWER_HORN
 from tests.serving import BAYBOOK, run
 
 BAD_FILES = {"empty.txt": b"", "cut.pdf": b"%PDF-1.4\n1 0 obj", "absent.txt": None}
@@ -62,14 +62,14 @@ def test_an_earlier_file_that_would_undo_a_later_one_waits_for_review(load, tmp_
 
 def test_a_publication_that_failed_can_be_tried_again(load, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("procedures.importing.worker.publish_import", lambda *_: 1 / 0)
+        patch.setattr("procedures.imports.worker.publish_import", lambda *_: 1 / 0)
         assert load("horn.txt", "--publish")[0] == 1
     assert load("horn.txt", "--publish")[0] == 0
     assert Procedure.objects.count() == 1
 
 
 def test_a_publication_cancelled_in_the_portal_is_not_a_success(load, monkeypatch):
-    monkeypatch.setattr("procedures.importing.worker.publish_import", lambda *_: Import.objects.update(status="ready"))
+    monkeypatch.setattr("procedures.imports.worker.publish_import", lambda *_: Import.objects.update(status="ready"))
     status, printed = load("horn.txt", "--publish")
     assert status == 1
     assert "cancelled" in printed
@@ -79,7 +79,7 @@ def test_ctrl_c_cancels_the_import(load, monkeypatch, uploads):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("procedures.importing.worker.read_import", interrupt)
+    monkeypatch.setattr("procedures.imports.worker.read_import", interrupt)
     assert load("horn.txt")[0] == 130
     assert (Import.objects.get().status, list(uploads.glob("imports/*"))) == ("cancelled", [])
 

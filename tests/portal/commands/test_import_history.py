@@ -8,7 +8,7 @@ import pytest
 from portal.cli import main
 from portal.shop.models import WorkOrder
 from tests import build
-from tests.portal.shop.history.sheets import LUBELOGGER, PLAIN, VOLT
+from tests.portal.history.sheets import LUBELOGGER, PLAIN, VOLT
 from tests.serving import BAYBOOK
 
 EITHER_WAY = "Date;Odometer;Cost\n03/04/2025;84120;1 234,50 €\n"

@@ -2,7 +2,7 @@ import os
 import signal
 import subprocess
 
-from portal.database.cluster import Cluster
+from portal.postgres.cluster import Cluster
 from tests import build
 from tests.serving import BAYBOOK, MANAGE, Portal, free_port, run, wait_until
 

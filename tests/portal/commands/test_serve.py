@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from portal.commands.addresses import advice_for_tablets
-from tests.procedures.importing.manuals import HORN
+from tests.procedures.imports.manuals import HORN
 from tests.serving import BAYBOOK, cluster_of, connect, is_alive, run, serving, wait_until
 
 

@@ -3,10 +3,10 @@ import time
 
 import pytest
 
+from portal.backups import schedule
 from portal.commands import worker
 from portal.reports.models import Digest
 from portal.shop.actions import close_order
-from portal.upkeep import scheduling
 from procedures.edits import Edit
 from tests import build
 
@@ -31,7 +31,7 @@ def test_a_swollen_worker_finishes_its_backup_before_it_leaves(swollen, monkeypa
         finished.set()
 
     monkeypatch.setenv("BAYBOOK_BACKUP_FOLDER", str(tmp_path))
-    monkeypatch.setattr(scheduling, "back_up_if_due", slow_backup)
-    monkeypatch.setattr("portal.reports.deriving.catch_up", lambda batches: begun.wait(10))
+    monkeypatch.setattr(schedule, "back_up_if_due", slow_backup)
+    monkeypatch.setattr("portal.reports.rollups.catch_up", lambda batches: begun.wait(10))
     worker.work_forever(until_swollen=True)
     assert finished.is_set()

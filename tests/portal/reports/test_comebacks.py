@@ -4,13 +4,13 @@ from selectolax.lexbor import LexborHTMLParser
 
 from portal.bay.record import Record
 from portal.reports.comebacks import record_verdict, suggested_in_the_shop
-from portal.reports.deriving import catch_up, catch_up_for_page
 from portal.reports.models import Comeback, Digest, Mark, Verdict
 from portal.reports.pairing import Visits
+from portal.reports.rollups import catch_up, catch_up_for_page
 from portal.shop.actions import void_order
 from portal.shop.merging import merge_cars, move_order
 from portal.shop.models import Car
-from procedures.core import moves
+from procedures.core.engine import moves
 from procedures.refusals import Refused
 from tests import build
 from tests.portal.bay.screens import words

@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from portal.reports.deriving import catch_up, rebuild
-from portal.reports.figures import Dashboard
+from portal.reports.metrics import Dashboard
 from portal.reports.models import Tally
 from portal.reports.periods import Period, preset_period
 from portal.reports.plots import show_percent
+from portal.reports.rollups import catch_up, rebuild
 from portal.shop import clock
 from portal.shop.actions import edit_order, void_order
 from portal.shop.models import Recount

@@ -1,10 +1,10 @@
 import json
 
 from portal.bay.record import Record
-from portal.reports.deriving import catch_up
 from portal.reports.fixes import fixes_for_words
+from portal.reports.rollups import catch_up
 from portal.reports.templatetags.reports import notices_for
-from procedures.links import procedure_url
+from procedures.queries.links import procedure_url
 from tests import build
 from tests.portal.reports import visits
 from tests.portal.reports.visits import (

@@ -4,8 +4,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from portal.bay.actions import start_loose_run
-from portal.reports.deriving import catch_up
+from portal.bay.actions import start_unattached_run
+from portal.reports.rollups import catch_up
 from portal.shop.actions import void_order
 from tests import build
 from tests.portal.reports import visits
@@ -85,7 +85,7 @@ def test_a_customers_name_stays_text(manager, tree):
 
 
 def test_runs_without_an_order_export(technician, tree):
-    start_loose_run(build.vehicle(), tree.pk, key=uuid.uuid4(), user=technician.user)
+    start_unattached_run(build.vehicle(), tree.pk, key=uuid.uuid4(), user=technician.user)
     assert [row["Procedure"] for row in rows(technician, "/runs/?csv")] == ["Fan does not run"]
 
 

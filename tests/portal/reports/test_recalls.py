@@ -6,7 +6,7 @@ from portal.bay.actions import record_move, start_run
 from portal.shop.actions import void_order
 from portal.shop.cars import edit_car
 from portal.shop.models import Customer
-from procedures.core import moves
+from procedures.core.engine import moves
 from procedures.edits import Edit
 from tests import build
 from tests.portal.bay.samples import COVER, VALVE, republish

@@ -5,9 +5,9 @@ import pytest
 from django.utils import timezone
 
 from portal.shop.models import Customer
-from procedures.editing import withdraw
+from procedures.actions.drafts import withdraw
+from procedures.actions.remarks import add_remark
 from procedures.models import Manual, MissedSearch, SignOff, Tool, VehicleModel
-from procedures.remarks import add_remark
 from tests import build
 from tests.demo_library import committing
 

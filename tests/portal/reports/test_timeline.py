@@ -1,7 +1,7 @@
 from portal.shop.actions import edit_order, void_order
 from portal.shop.cars import edit_car
 from portal.shop.models import Customer
-from procedures.core import moves
+from procedures.core.engine import moves
 from procedures.edits import Edit
 from tests import build
 from tests.portal.bay.screens import words

@@ -18,7 +18,7 @@ from portal.shop import clock
 from portal.shop.actions import Visit, open_order
 from portal.shop.lines import add_lines
 from portal.shop.models import Car, Customer, Line, Recount, WorkOrder
-from procedures.core import moves
+from procedures.core.engine import moves
 from procedures.edits import Edit
 from tests import build
 from tests.portal.bay.screens import words

@@ -3,8 +3,8 @@ import uuid
 import pytest
 
 from portal.bay.actions import start_run
-from portal.bay.jottings import jot
-from portal.bay.models import Jotting
+from portal.bay.models import StepNote
+from portal.bay.step_notes import add_step_note
 from portal.shop.models import WorkOrder
 from tests import build
 from tests.pages import Page
@@ -32,8 +32,8 @@ def test_an_amendments_reason_and_the_words_that_it_took_out_are_printed_only_if
 
 def test_a_technicians_note_is_evidence_for_the_insurer_but_reaches_the_customer_only_if_chosen(page, order):
     run = start_run(order, build.procedure().pk, key=uuid.uuid4(), user=page.client.user)
-    jot(run, "note", visit=0, key=uuid.uuid4(), user=page.client.user, text="Same as on Zelda's van")
-    addresses = ["report/", f"report/?show=note-{Jotting.objects.get().pk}", "warranty/"]
+    add_step_note(run, "note", visit=0, key=uuid.uuid4(), user=page.client.user, text="Same as on Zelda's van")
+    addresses = ["report/", f"report/?show=note-{StepNote.objects.get().pk}", "warranty/"]
     assert ["Zelda" in Page(page.client, f"{page.url}print/{one}").text for one in addresses] == [False, True, True]
 
 

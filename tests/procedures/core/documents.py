@@ -4,9 +4,9 @@ import textwrap
 
 from hypothesis import strategies as st
 
-from procedures.core import document as parts
-from procedures.core.parse import parse
-from procedures.core.syntax import one_line
+from procedures.core.format import document as parts
+from procedures.core.format.parse import parse
+from procedures.core.format.syntax import one_line
 
 
 def parsed(body, settings=""):

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import reduce
 
-from procedures.core.exits import with_all_exits
-from procedures.core.frames import opening_frame
-from procedures.core.moves import Answer, Enter
-from procedures.core.walk import Walk
+from procedures.core.engine.frames import opening_frame
+from procedures.core.engine.moves import Answer, Enter
+from procedures.core.engine.walk import Walk
+from procedures.core.format.exits import with_all_exits
 from tests.procedures.core.documents import document
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 
-from procedures.core.compiled import SCHEMA, compile_document, load_compiled
-from procedures.core.exits import with_all_exits
-from procedures.core.write import write
+from procedures.core.format.compiled import SCHEMA, compile_document, load_compiled
+from procedures.core.format.exits import with_all_exits
+from procedures.core.format.write import write
 from tests.procedures.core.documents import documents
 
 FROZEN = Path(__file__).with_name("frozen")

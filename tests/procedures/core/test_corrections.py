@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from procedures.core.corrections import Comparison
-from procedures.core.frames import torque_passes
-from procedures.core.moves import Accept, IllegalMove, Keep, Tighten
-from procedures.core.walk import Walk
+from procedures.core.engine.corrections import Comparison
+from procedures.core.engine.frames import torque_passes
+from procedures.core.engine.moves import Accept, IllegalMove, Keep, Tighten
+from procedures.core.engine.walk import Walk
 from tests.procedures.core.documents import documents
 from tests.procedures.core.jobs import titled
 

@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import given, settings
 
-from procedures.core.branch_lines import write_branch
-from procedures.core.document import NotInManual
-from procedures.core.exits import with_all_exits
+from procedures.core.format.branch_lines import write_branch
+from procedures.core.format.document import NotInManual
+from procedures.core.format.exits import with_all_exits
 from tests.procedures.core.documents import document, documents
 
 

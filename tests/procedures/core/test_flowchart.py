@@ -1,8 +1,8 @@
 import textwrap
 
-from procedures.core.exits import with_all_exits
-from procedures.core.flowchart import MOST_STEPS_DRAWN, flowchart
-from procedures.core.parse import parse
+from procedures.core.format.exits import with_all_exits
+from procedures.core.format.flowchart import MOST_STEPS_DRAWN, flowchart
+from procedures.core.format.parse import parse
 from tests.build import FAN_TREE, source
 
 

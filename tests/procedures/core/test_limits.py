@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from procedures.core.limits import INFINITY, read_limit
+from procedures.core.measures.limits import INFINITY, read_limit
 
 values = st.decimals(min_value=-50, max_value=50, places=1)
 OPPOSITES = [

@@ -7,16 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from procedures.core.document import Step
-from procedures.core.limits import read_limit
-from procedures.core.quantities import find_quantities, unclear_figures
+from procedures.core.format.document import Step
+from procedures.core.measures.limits import read_limit
+from procedures.core.measures.quantities import find_quantities, unclear_figures
+from procedures.core.measures.tightening import tightening_figures
+from procedures.core.measures.torques import read_pass
+from procedures.core.measures.units import UNITS
 from procedures.core.readings import BadReading, judge, judge_torque
 from procedures.core.readings.typed import read_typed
 from procedures.core.rules.cells import BadCell, read_cell
-from procedures.core.tightening import tightening_figures
-from procedures.core.torques import read_pass
-from procedures.core.units import UNITS
-from procedures.unit_display import torque_pass
+from procedures.rendering.units import torque_pass
 
 seeded = settings(derandomize=True, database=None, deadline=None)
 SPACES = [" ", "\u00a0", "\u2009", "\u202f"]

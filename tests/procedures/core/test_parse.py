@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from procedures.core.checks import check
-from procedures.core.document import Branch, Call, Condition, Finish, Link, NotInManual, Text, Torque, ToStep
-from procedures.core.parse import LONGEST_SOURCE, MOST_STEPS, parse
+from procedures.core.format.document import Branch, Call, Condition, Finish, Link, NotInManual, Text, Torque, ToStep
+from procedures.core.format.parse import LONGEST_SOURCE, MOST_STEPS, parse
 from tests.procedures.core.documents import FRAGMENTS, document, parsed
 
 FORMAT_PAGE = (Path(__file__).parents[3] / "docs/procedure-format.md").read_text()
@@ -160,7 +160,7 @@ def test_any_text_is_read_and_checked_and_its_findings_point_into_it(pieces):
 
 
 LONG_LINES = r"""
-from procedures.core.parse import parse
+from procedures.core.format.parse import parse
 openings = ["", "- ", "- a: ", "- a: go to 1 in ", '- a: do "', "## Step ", "> ", "Tool: ", "Torque: a, ", "![", "Do "]
 fillers = [" ", ": ", '"', "“", "\\", ", with ", ", with “", '“a then ', "[[", "[[a]] and ", "1", "1.", "1 ", "*", "-"]
 for opening in openings:

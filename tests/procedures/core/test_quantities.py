@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from procedures.core.quantities import find_quantities
-from procedures.core.units import UNITS
+from procedures.core.measures.quantities import find_quantities
+from procedures.core.measures.units import UNITS
 
 seeded = settings(derandomize=True, database=None, deadline=None)
 values = st.decimals(min_value=0, max_value=999, places=2)

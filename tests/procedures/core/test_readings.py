@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from procedures.core.document import Branch, Condition, Finish, Step
+from procedures.core.format.document import Branch, Condition, Finish, Step
 from procedures.core.readings import BadReading, judge, judge_torque, takes_reading
 
 

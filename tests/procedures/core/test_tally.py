@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from procedures.core.moves import End, Jump, Skip, Undo
-from procedures.core.tally import fault_found_at, repairs, repairs_done, repairs_owed
+from procedures.core.engine.moves import End, Jump, Skip, Undo
+from procedures.core.engine.tally import fault_found_at, repairs, repairs_done, repairs_owed
 from tests.procedures.core.jobs import COVER, DONE, NO, NOISE, VALVE, YES, into, replay, titled
 
 HOT = titled(

@@ -1,8 +1,8 @@
 import pytest
 
-from procedures.core.fasteners import fastener_in
-from procedures.core.tightening import tightening_figures
-from procedures.core.torques import read_pass
+from procedures.core.measures.fasteners import fastener_in
+from procedures.core.measures.tightening import tightening_figures
+from procedures.core.measures.torques import read_pass
 
 
 def stages(sentence, *earlier):

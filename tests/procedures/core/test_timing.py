@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from procedures.core.document import Notice, Step, Text
-from procedures.core.timing import LONGEST_WAIT, MOST_REPEATS, Wait, repeats, waits
+from procedures.core.format.document import Notice, Step, Text
+from procedures.core.measures.timing import LONGEST_WAIT, MOST_REPEATS, Wait, repeats, waits
 
 
 def saying(text, title=""):

@@ -1,7 +1,7 @@
 import pytest
 
 from procedures.core.checks import check
-from procedures.core.parse import parse
+from procedures.core.format.parse import parse
 from tests.build import source
 
 LIMITS = "- Less than 2 Ω: finish\n- 2 Ω or more: finish"

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from procedures.core.torques import read_pass
+from procedures.core.measures.torques import read_pass
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import pytest
 
 from procedures.core.checks import check
-from procedures.core.parse import parse
-from procedures.core.torques import blocks_to_quote
+from procedures.core.format.parse import parse
+from procedures.core.measures.torques import blocks_to_quote
 from tests.build import source
 
 

@@ -2,10 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from procedures.core.document import ToStep
-from procedures.core.exits import with_all_exits
-from procedures.core.frames import torque_passes
-from procedures.core.moves import (
+from procedures.core.engine.frames import torque_passes
+from procedures.core.engine.incomplete_work import left_undone
+from procedures.core.engine.moves import (
     OUTCOMES,
     Answer,
     Conclude,
@@ -20,9 +19,10 @@ from procedures.core.moves import (
     Tighten,
     Undo,
 )
-from procedures.core.tally import fault_found_at
-from procedures.core.undone import left_undone
-from procedures.core.walk import DEEPEST_CALL
+from procedures.core.engine.tally import fault_found_at
+from procedures.core.engine.walk import DEEPEST_CALL
+from procedures.core.format.document import ToStep
+from procedures.core.format.exits import with_all_exits
 from tests.procedures.core.documents import document, documents
 from tests.procedures.core.jobs import (
     COVER,

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 
-from procedures.core.parse import parse
-from procedures.core.write import write
+from procedures.core.format.parse import parse
+from procedures.core.format.write import write
 from tests.procedures.core.documents import documents
 
 

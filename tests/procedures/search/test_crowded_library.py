@@ -4,8 +4,8 @@ import pytest
 from django.db import connection
 
 from portal.bay.suggestions import matching_procedures
+from procedures.actions.publish import Publication, publish
 from procedures.models import Procedure
-from procedures.publishing import Publication, publish
 from procedures.search.query import MOST_WORDS
 from procedures.search.results import search
 from tests import build

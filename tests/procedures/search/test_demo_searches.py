@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from procedures.indexing import reindex_all
+from procedures.indexes.rebuild import reindex_all
 from procedures.models import CodeUse, Reference, SearchEntry, Spec, Tool, ToolUse, Word
 from procedures.search.results import search
 from tests.demo_library import committing, demo_vehicle

@@ -3,11 +3,11 @@ import uuid
 import pytest
 
 from portal.accounts.tokens import issue_token
-from procedures.core.document import Link
-from procedures.editing import withdraw
-from procedures.links import find_withdrawn, procedure_url, used_by
+from procedures.actions.drafts import withdraw
+from procedures.actions.remarks import add_remark
+from procedures.core.format.document import Link
 from procedures.models import MissedSearch, Tool, VehicleModel
-from procedures.remarks import add_remark
+from procedures.queries.links import find_withdrawn, procedure_url, used_by
 from procedures.views import library
 from tests import build
 

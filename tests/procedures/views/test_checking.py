@@ -2,9 +2,9 @@
 
 import pytest
 
-from procedures.editing import withdraw
+from procedures.actions.drafts import withdraw
+from procedures.actions.publish import mark_checked
 from procedures.models import SignOff
-from procedures.publishing import mark_checked
 from tests import build
 from tests.pages import Page
 from tests.procedures.views.editing import Window, live

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from procedures.core import document as parts
-from procedures.links import procedure_url
+from procedures.core.format import document as parts
 from procedures.models import Procedure, VehicleModel
+from procedures.queries.links import procedure_url
 from tests.demo_library import demo_vehicle
 
 pytestmark = pytest.mark.usefixtures("demo_library")

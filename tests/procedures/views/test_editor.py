@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from procedures.diffs import CLASH_MARKS
 from procedures.models import Draft, Procedure, Spec
+from procedures.rendering.diffs import CLASH_MARKS
 from tests import build
 from tests.procedures.views.editing import Window, live
 from tests.racing import at_once

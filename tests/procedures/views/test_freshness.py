@@ -7,14 +7,14 @@ import pytest
 
 from portal.accounts.models import User
 from portal.shop.models import Car
-from procedures.editing import withdraw
-from procedures.figures import add_figure
-from procedures.links import procedure_url
+from procedures.actions.drafts import withdraw
+from procedures.actions.figures import add_figure
+from procedures.actions.publish import Publication, mark_checked, publish
+from procedures.actions.remarks import add_remark, close_remark
 from procedures.models import Manual, Procedure, VehicleModel
-from procedures.publishing import Publication, mark_checked, publish
-from procedures.remarks import add_remark, close_remark
+from procedures.queries.links import procedure_url
 from tests import build
-from tests.procedures.importers.making import png
+from tests.procedures.extract.making import png
 
 JOB = """
     ## Step 1. Fit the pump

@@ -1,0 +1,1 @@
+"""Every change to the library is one named function here."""

@@ -1,0 +1,209 @@
+"""An admin's changes: drafts, publishing them, going back, and withdrawing."""
+
+import uuid
+from dataclasses import replace
+
+from django.db import transaction
+
+from procedures.access import User
+from procedures.actions.publish import (
+    Publication,
+    count_defects,
+    examine,
+    lock_manual,
+    mark_checked,
+    next_position,
+    publish,
+)
+from procedures.core.format.document import Document, slug
+from procedures.core.format.findings import Finding
+from procedures.core.format.front_matter import with_reasons_to_hold_back, write_front_matter
+from procedures.extract.counting import count
+from procedures.indexes.rebuild import reindex
+from procedures.locks import lock_until_commit
+from procedures.models import Draft, Manual, Procedure, Revision, Withdrawal
+from procedures.refusals import Refused
+from procedures.rendering.diffs import CLASH_MARKS, merge
+
+STARTERS = {
+    "diagnosis": """## Step 1. Confirm the fault
+Say what to do here.
+
+Question: Is the fault present?
+- Yes: go to step 2
+- No: finish "Not reproduced"
+
+## Step 2. Check the repair
+Question: Is the fault gone?
+- Yes: finish "Fixed"
+- No: go to step 1
+""",
+    "job": "# Removal\n\n## Step 1. Say what comes off first\n\n# Installation\n\n## Step 1. Say what goes on first\n",
+    "page": "Write the page here.\n",
+}
+
+
+def examine_draft(procedure: Procedure, source: str) -> tuple[Document, list[Finding]]:
+    document, findings = examine(source)
+    clash = "Your text and someone else's both changed this. Keep what is right, and delete the three marked lines."
+    lines = [number for number, line in enumerate(source.splitlines(), start=1) if line.strip() in CLASH_MARKS]
+    errors = [Finding("syntax", clash, line=lines[0])] if lines else []
+    if _title_is_taken(procedure.manual, document.title, but_for=procedure):
+        errors.append(Finding("syntax", "Another page of this manual has this title. Give this one its own.", line=2))
+    return document, [*errors, *_unmended(procedure, document), *findings]
+
+
+def _unmended(procedure: Procedure, document: Document) -> list[Finding]:
+    """Deleting the reasons mends nothing. What else differs from the source is the admin's own change."""
+    origin = procedure.live.origin if procedure.live else None
+    if origin is None or not procedure.is_held_back or document.held_back:
+        return []
+    lines = {finding.line for finding in origin.findings if finding.kind == "held-back"}
+    found = (finding for finding in count(document, origin.source_lines) if finding.line in lines)
+    return [replace(finding, message=f"This is not mended yet. {finding.message}", line=1) for finding in found]
+
+
+def starting_text(title: str, system: str = "") -> str:
+    return f"{write_front_matter(Document(title, system=system))}\n\n"
+
+
+def _title_is_taken(manual: Manual, title: str, but_for: Procedure | None = None) -> bool:
+    return manual.procedures.filter(title_key=slug(title)).exclude(pk=but_for.pk if but_for else 0).exists()
+
+
+@transaction.atomic
+def start_procedure(manual: Manual, title: str, kind: str, system: str, user: User) -> Procedure:
+    lock_manual(manual)
+    if _title_is_taken(manual, title):
+        raise Refused("title-taken", "This manual already has a page or a draft with that title.")
+    procedure = manual.procedures.create(position=next_position(manual), title=title, title_key=slug(title))
+    source = starting_text(title, system) + STARTERS[kind]
+    Draft.objects.create(procedure=procedure, editor=user, source=source, stamp=uuid.uuid4())
+    return procedure
+
+
+def _lock_draft(procedure: Procedure, user: User) -> Draft | None:
+    lock_until_commit(f"draft {procedure.pk} {user.pk}")
+    return procedure.drafts.filter(editor=user).select_related("based_on").first()
+
+
+@transaction.atomic
+def save_draft(
+    procedure: Procedure,
+    source: str,
+    user: User,
+    *,
+    based_on: Revision | None,
+    stamp: uuid.UUID | None,
+    window: uuid.UUID,
+) -> Draft | None:
+    """`based_on` and `stamp` are what this window opened with. Text that equals the published one needs no draft."""
+    draft = _lock_draft(procedure, user)
+    if draft and draft.window != window and draft.stamp != stamp and draft.source != source:
+        raise Refused("stale", "Not saved: you have changed this draft in another window since opening this one.")
+    if draft is None and based_on and based_on.source.strip() == source.strip():
+        return None
+    draft = draft or Draft(procedure=procedure, editor=user)
+    # The same text keeps its base: an old window must not move a merged draft back to an earlier revision.
+    if draft.pk is None or draft.source != source:
+        draft.source, draft.based_on, draft.stamp, draft.window = source, based_on, uuid.uuid4(), window
+        draft.save()
+    return draft
+
+
+@transaction.atomic
+def discard_draft(procedure: Procedure, user: User) -> None:
+    """A page that was never published goes with its last draft."""
+    if procedure.live_id is None:
+        # An import may be publishing this page at this moment.
+        lock_manual(procedure.manual)
+    procedure.drafts.filter(editor=user).delete()
+    Procedure.objects.filter(pk=procedure.pk, live=None, drafts=None).delete()
+
+
+@transaction.atomic
+def bring_up_to_date(procedure: Procedure, user: User) -> bool:
+    """Merge what was published since the draft began. False when there was nothing to merge."""
+    draft, live = _lock_draft(procedure, user), procedure.live
+    if draft is None or live is None or draft.based_on == live:
+        return False
+    draft.source = merge(draft.based_on.source if draft.based_on else "", draft.source, live.source)
+    draft.based_on, draft.stamp, draft.window = live, uuid.uuid4(), None
+    draft.save()
+    return True
+
+
+def _locked(procedure: Procedure) -> Procedure:
+    lock_manual(procedure.manual)
+    return Procedure.objects.select_related("live", "manual").get(pk=procedure.pk)
+
+
+@transaction.atomic
+def publish_draft(
+    procedure: Procedure, user: User, *, stamp: uuid.UUID, reason: str, accepts_defects: bool, is_checked: bool
+) -> Revision:
+    """`stamp` names the text that the editor reviewed."""
+    procedure = _locked(procedure)
+    draft = _lock_draft(procedure, user)
+    if draft is None or draft.stamp != stamp or draft.based_on != procedure.live:
+        raise Refused("stale", "The draft or the published text changed while you were reviewing. Look again.")
+    _, findings = examine_draft(procedure, draft.source)
+    if any(finding.severity == "error" for finding in findings):
+        raise Refused("has-errors", "Mend the errors first.")
+    if count_defects(findings) and not accepts_defects:
+        raise Refused("has-defects", "Tick the box to publish with these gaps, or go back and mend them.")
+    origin = procedure.live.origin if procedure.live else None
+    revision = _publish_edit(Publication(procedure, draft.source, origin, is_edit=True), reason, user)
+    if is_checked:
+        mark_checked(revision, user)
+    draft.delete()
+    return revision
+
+
+def _publish_edit(publication: Publication, reason: str, user: User) -> Revision:
+    if not reason.strip():
+        raise Refused("no-reason", "Say why this is changing.")
+    return publish([publication], reason=reason, author=user)[0]
+
+
+def _check_still_live(procedure: Procedure, seen: int) -> Revision:
+    if procedure.live is None or procedure.live.number != seen:
+        raise Refused("stale", "Someone has published this procedure since you opened the page. Look again.")
+    return procedure.live
+
+
+@transaction.atomic
+def revert(revision: Revision, reason: str, user: User, *, seen_live: int) -> Revision:
+    """Publish an earlier text again, as a new revision. This also brings back a withdrawn procedure."""
+    procedure = _locked(revision.procedure)
+    _check_still_live(procedure, seen_live)
+    if _title_is_taken(procedure.manual, revision.document.title, but_for=procedure):
+        raise Refused("title-taken", "Another page of this manual now has that revision's title. Rename it first.")
+    # An import may have failed its count since this revision was published.
+    source = revision.origin.markdown if revision.origin and not revision.is_edit else revision.source
+    publication = Publication(procedure, source, revision.origin, is_edit=True)
+    return _publish_edit(publication, reason and f"Back to revision {revision.number}: {reason}", user)
+
+
+@transaction.atomic
+def vouch(procedure: Procedure, reason: str, user: User, *, seen_live: int) -> Revision:
+    """Let a procedure that was held back be run as it stands, on the word of an admin who has checked it."""
+    procedure = _locked(procedure)
+    live = _check_still_live(procedure, seen_live)
+    if procedure.is_withdrawn or not procedure.is_held_back:
+        raise Refused("not-held-back", f"{procedure} is not waiting for anyone to vouch for it.")
+    publication = Publication(procedure, with_reasons_to_hold_back(live.source, []), live.origin, is_edit=True)
+    revision = _publish_edit(publication, reason and f"Vouched for: {reason}", user)
+    mark_checked(revision, user)
+    return revision
+
+
+@transaction.atomic
+def withdraw(procedure: Procedure, reason: str, user: User | None, *, seen_live: int) -> None:
+    """Take it out of the library. Its revisions, and the runs made under them, stay."""
+    procedure = _locked(procedure)
+    live = _check_still_live(procedure, seen_live)
+    Withdrawal.objects.get_or_create(revision=live, defaults={"reason": reason, "user": user})
+    procedure.is_withdrawn = True
+    procedure.save(update_fields=["is_withdrawn"])
+    reindex([procedure])

@@ -1,0 +1,27 @@
+"""Load a manual that ships with Baybook."""
+
+from pathlib import Path
+
+from django.db import transaction
+
+from procedures.actions.figures import add_figure
+from procedures.actions.publish import Publication, lock_manual, publish
+from procedures.actions.vehicles import find_or_add_vehicle
+from procedures.extract.packs import MANIFEST, read_manifest
+from procedures.models import Manual, Procedure, VehicleModel
+
+
+@transaction.atomic
+def load_sample_manual(folder: Path) -> Manual:
+    manifest = read_manifest((folder / MANIFEST).read_text("utf-8"))
+    manual = Manual.objects.create(title=manifest.title, applies_to=manifest.applies_to, is_sample=True)
+    manual.vehicles.set(find_or_add_vehicle(VehicleModel(**vars(vehicle))) for vehicle in manifest.vehicles)
+    lock_manual(manual)
+    for picture in sorted(folder.glob("figures/*")):
+        add_figure(manual, picture.name, picture.read_bytes())
+    publications = [
+        Publication(Procedure(manual=manual, position=position), page.read_text("utf-8"))
+        for position, page in enumerate(sorted(folder.glob("*.md")), start=1)
+    ]
+    publish(publications, reason="Sample library", author=None)
+    return manual

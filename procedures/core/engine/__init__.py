@@ -1,0 +1,1 @@
+"""Runs: moves, where they lead, and what they add up to."""

@@ -1,0 +1,1 @@
+"""A procedure as text, as data and as frozen JSON."""

@@ -1,0 +1,1 @@
+"""Numbers, units, limits and torques, as manuals print them."""

@@ -1,0 +1,125 @@
+"""Join lines that a page's width broke, and part those that a converter ran together."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from procedures.extract.cleaning.asides import CAPTION
+from procedures.extract.cleaning.characters import LONGEST_LINE
+from procedures.extract.pages import BULLET, Item, Line
+from procedures.extract.vocabulary import (
+    LABELLED_ANSWER,
+    NOTICE,
+    NUMBERED,
+    STEP_TITLE,
+    SUB_MARKER,
+    is_capitals,
+    is_section_name,
+    is_title_case,
+    is_tree_title,
+)
+
+FULL_LINE = 48
+
+_OPENINGS = (NUMBERED, SUB_MARKER, STEP_TITLE, LABELLED_ANSWER, NOTICE, CAPTION)
+_HANGING = re.compile(r"(?:,|, ?[\"“]|\b(?:the|to|and|or|of|an|with|for|than|between|from|[Ss]tep|No\.))$")
+_OWN_LINE = re.compile(
+    r"If |Q\. |>>|: |\*\d|\d{1,3} [A-Z][a-z]{2}|[A-Z]{1,2}\d{1,2} [A-Z]{3}|(?:Is|Are|Does|Do|Did|Was|Has|Have|Can) "
+)
+_ORDER = re.compile(r"(?:Refer to|Go to|Replace|Repair|Inspect|Fill|Test) (?:the|as|or|for|[Ss]tep|(?<=to ))")
+_BARE_MARKER = re.compile(r"\d{1,3}[.)]|•")
+_TITLED_STEP = re.compile(r"(?:\d{1,3}\.|[A-Z]{1,2}\d{1,2}) [^a-z]{20,}")
+_RUN_IN_HEADING = re.compile(
+    r"(?<![a-z,] the)(?<! to)(?<! and)(?<! or)(?:^| )(Action Taken When the DTCs? Sets?|Diagnostic Aids"
+    r"|Conditions for (?:Running|Setting|Clearing) the (?:MIL/)?DTCs?|(?:Removal|Installation) Procedure$"
+    r"|Circuit/System (?:Verification|Testing)$|Repair Instructions$)(?: (?=[A-Z])|$)"
+)
+_CITES = re.compile(r"\b(?:refer to|see|perform|go to|proceed)\b[^.]*$", re.I)
+_RUN_IN_NOTICE = re.compile(r"(?<=[.:]) (?=(?:NOTE|CAUTION|WARNING):)")
+
+
+def unglue(items: list[Item]) -> list[Item]:
+    parted: list[Item] = []
+    for item in items:
+        if isinstance(item, Line) and not item.level and len(pieces := _pieces(item.text)) > 1:
+            parted += [replace(item, text=piece) for piece in pieces]
+        else:
+            parted.append(item)
+    return parted
+
+
+def _pieces(text: str) -> list[str]:
+    pieces = _RUN_IN_NOTICE.split(text) if ":" in text else [text]
+    if "Procedure" in text or "DTC" in text or text.endswith(("Aids", "Verification", "Testing", "Instructions")):
+        found = _RUN_IN_HEADING.split(pieces[-1])
+        if not _CITES.search(found[0][-200:]) and not NUMBERED.fullmatch(found[0] + " "):
+            pieces[-1:] = found
+    return [piece for piece in pieces if piece]
+
+
+def join_lines(items: list[Item], *, wrapped: bool, words: Counter[str]) -> list[Item]:
+    """In `wrapped` text every paragraph is broken at the margin; elsewhere only an odd one is."""
+    joined: list[Item] = []
+    last_piece = ""
+    for item in items:
+        last = joined[-1] if joined else None
+        if isinstance(item, Line) and isinstance(last, Line) and _continues(last, last_piece, item, wrapped):
+            joined[-1] = replace(last, text=_joined(last.text, item.text, words))
+        else:
+            joined.append(item)
+        last_piece = item.text if isinstance(item, Line) else ""
+    return joined
+
+
+def starts_afresh(text: str) -> bool:
+    if text[0].islower():
+        return bool(SUB_MARKER.match(text) or NOTICE.match(text))
+    return text.startswith(BULLET) or any(opening.match(text) for opening in _OPENINGS)
+
+
+def _continues(line: Line, piece: str, following: Line, wrapped: bool) -> bool:
+    """`piece` is the last printed line of `line`."""
+    text = following.text
+    if line.level or following.level or len(line.text) + len(text) > LONGEST_LINE or starts_afresh(text):
+        return False
+    if _BARE_MARKER.fullmatch(line.text):
+        return not _BARE_MARKER.fullmatch(text)
+    if text[0].islower():
+        is_label = len(piece) < FULL_LINE and (NOTICE.fullmatch(piece) or is_section_name(piece))
+        return (wrapped or piece[-1] not in ".:?") and not is_label
+    if _HANGING.search(piece[-12:]) or (piece[-1] == "-" and piece[-2:-1].isalnum()):
+        return (not text.startswith("If ") and not is_section_name(text.rstrip('"'))) or piece[-1] in '"“'
+    if wrapped and _TITLED_STEP.fullmatch(line.text):
+        return is_capitals(text) and text[0].isalpha() and not text.startswith("WITH")
+    return wrapped and _fills_its_line(line.text, piece, text)
+
+
+def _fills_its_line(paragraph: str, piece: str, text: str) -> bool:
+    is_open = paragraph.count("(") > paragraph.count(")") or paragraph.count('"') % 2 == 1
+    if is_open and (")" in text or '"' in text):
+        return True
+    if piece[-1] in ".:?!" or piece.endswith(".)") or _OWN_LINE.match(text) or is_section_name(text):
+        return False
+    if re.match(r"(?:Is|Are|Does|Did|Was|Were|Has|Have|Can) ", paragraph):
+        return True
+    if _ORDER.match(text):
+        return False
+    if len(text) < FULL_LINE - 8 and not re.search(r"[.:?]", text):
+        return False
+    is_row = (piece[-1] == ")" and text[-1] == ")") or text.isdigit() or paragraph.startswith(": ")
+    is_heading = is_tree_title(paragraph) or is_tree_title(text) or is_title_case(paragraph)
+    return len(piece) >= FULL_LINE and not is_row and not is_heading and not (is_capitals(text) and text[-1] != ".")
+
+
+def _joined(first: str, second: str, words: Counter[str]) -> str:
+    if first.endswith((', "', ", “")):
+        return first + second
+    if not first.endswith("-"):
+        return f"{first} {second}"
+    broken, rest = re.search(r"[A-Za-z]+(?=-$)", first[-40:]), re.match(r"[A-Za-z]+", second)
+    if not broken or not rest:
+        return first + second if re.search(r"[A-Z]-$", first[-2:]) else f"{first} {second}"
+    head, tail = broken[0].lower(), rest[0].lower()
+    # "self-" and "diagnosis" are words of their own, so their hyphen is real. The break itself counts once.
+    is_compound = not words[head + tail] and words[head] > 1 and words[tail] > 1
+    return first + second if is_compound or broken[0][-1].isupper() != rest[0][0].isupper() else first[:-1] + second

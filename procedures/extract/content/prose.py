@@ -1,0 +1,134 @@
+"""Lines, tables, notices and pictures as blocks that read well."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from procedures.core.format.document import Block, Figure, Notice, Text, Torque
+from procedures.core.format.plain import escape_markdown
+from procedures.core.format.references import REFERENCE
+from procedures.extract.content.references import mark_listed_job, mark_references
+from procedures.extract.content.tools import read_tool_line, table_tools
+from procedures.extract.content.torque_tables import table_torques
+from procedures.extract.content.torques import TorqueReader
+from procedures.extract.pages import BULLET, Aside, Item, Line, Picture, Table
+from procedures.extract.vocabulary import NUMBERED, SUB_MARKER
+
+_LIST_ITEM = re.compile(r" *(?:-|\d+\.) ")
+
+
+def inline(text: str) -> str:
+    """Makers' text as Markdown that shows as printed, with its references marked."""
+    text = mark_references(" ".join(text.split()))
+    if "[[" not in text:
+        return escape_markdown(text)
+    pieces = REFERENCE.split(text)
+    return "".join(f"[[{piece}]]" if index % 2 else escape_markdown(piece) for index, piece in enumerate(pieces))
+
+
+def blocks_of(items: Iterable[Item], heading: str = "") -> tuple[Block, ...]:
+    return _read(items, TorqueReader(heading))
+
+
+def blocks_under(title: str, line: int, items: Iterable[Item]) -> tuple[Block, ...]:
+    """A step's title may give a torque, or name the fastener for one that follows."""
+    torques = TorqueReader()
+    if title:
+        torques.read_sentences(title, line)
+    return _read(items, torques)
+
+
+def _read(items: Iterable[Item], torques: TorqueReader) -> tuple[Block, ...]:
+    for block in _blocks(items, torques):
+        torques.blocks.append(block)
+    return merged(torques.blocks)
+
+
+def merged(blocks: Iterable[Block]) -> tuple[Block, ...]:
+    """Neighbouring pieces of prose become one block, as they do when the Markdown is read back."""
+    result: list[Block] = []
+    run: list[Text] = []
+    for block in (*blocks, None):
+        if isinstance(block, Text):
+            run.append(block)
+            continue
+        if run:
+            result.append(Text(_paragraphs([text.markdown for text in run]), line=run[0].line))
+            run = []
+        if block:
+            result.append(block)
+    return tuple(result)
+
+
+def _paragraphs(pieces: list[str]) -> str:
+    written = [pieces[0].lstrip(" ")]
+    for before, piece in pairwise(pieces):
+        last, first = _LIST_ITEM.match(before.rpartition("\n")[2]), _LIST_ITEM.match(piece)
+        is_one_list = last and first and (piece[0] == " " or last[0][0] == " " or last[0][-2] == first[0][-2])
+        written.append("\n" + piece if is_one_list else "\n\n" + piece.lstrip(" "))
+    return "".join(written)
+
+
+def _blocks(items: Iterable[Item], torques: TorqueReader) -> Iterator[Block]:
+    # The line that opened the present list, under which others may nest.
+    outer: Line | None = None
+    for item in items:
+        if isinstance(item, Line):
+            is_nested = outer is not None and _nests(item, outer)
+            if not is_nested:
+                outer = item if item.text.startswith(BULLET) or NUMBERED.match(item.text) else None
+            yield from _line_blocks(item, is_nested, torques)
+            continue
+        outer = None
+        if isinstance(item, Picture):
+            yield Figure(item.caption, item.name, line=item.number)
+        elif isinstance(item, Aside):
+            lines = [_line_markdown(line.text) for line in item.lines]
+            yield Notice(item.level, _paragraphs(lines) if lines else "", line=item.number)
+        elif isinstance(item, Table):
+            yield from _table_blocks(item, torques)
+        else:
+            yield Text(f"### {inline(item.text)}", line=item.number)
+
+
+def _nests(line: Line, outer: Line) -> bool:
+    if line.text.startswith(BULLET):
+        return line.indent > outer.indent or not outer.text.startswith(BULLET)
+    return bool(SUB_MARKER.match(line.text))
+
+
+def _line_blocks(line: Line, is_nested: bool, torques: TorqueReader) -> Iterator[Block]:
+    if not NUMBERED.match(line.text) and torques.read_row(line.text.replace("\t", " "), line.number):
+        return
+    if listed := read_tool_line(line.text, line.number):
+        yield listed[0]
+        if listed[1]:
+            yield Text(inline(listed[1]), line=line.number)
+    else:
+        yield Text(("    " if is_nested else "") + _line_markdown(line.text), line=line.number)
+        torques.read_sentences(line.text.replace("\t", " "), line.number)
+
+
+def _line_markdown(text: str) -> str:
+    text = mark_listed_job(text)
+    if text.startswith(BULLET):
+        return "- " + inline(text[len(BULLET) :])
+    if (numbered := NUMBERED.match(text)) and numbered["number"].isdigit():
+        return f"{numbered['number']}. {inline(text[numbered.end() :])}"
+    return ("- " if numbered or SUB_MARKER.match(text) else "") + inline(text)
+
+
+def _table_blocks(table: Table, torques: TorqueReader) -> Iterator[Block]:
+    if rows_with_torques := table_torques(table):
+        yield from (
+            torques.named(row) if isinstance(row, Torque) else Text(inline(row.text), line=row.number)
+            for row in rows_with_torques
+        )
+    elif any(cell for row in table.rows for cell in row.texts()):
+        width = max(len(row.cells) for row in table.rows)
+        head, *body = ([inline(cell) for cell in row.texts()] for row in table.rows)
+        rows = [head + [""] * (width - len(head)), ["---"] * width, *filter(any, body)]
+        yield Text("\n".join(f"| {' | '.join(cells)} |" for cells in rows), line=table.number)
+    yield from table_tools(table)
+    cells = {id(cell): cell for row in table.rows for cell in row.cells}.values()
+    yield from blocks_of(item for cell in cells for item in cell if isinstance(item, Picture))

@@ -1,0 +1,226 @@
+"""Torques in sentences and rows, whose fastener may be named on one line and its passes given on the next."""
+
+import re
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from procedures.core.format.document import Block, Section, Torque
+from procedures.core.measures.fasteners import FASTENER, as_name, could_be_the_same, fastener_in
+from procedures.core.measures.printed import PrintedFigure, printed_figures
+from procedures.core.measures.shorthand import IN_STAGES, turns_of, with_every_unit
+from procedures.core.measures.tightening import FURTHER, LINES_OF_CONTEXT, LOOSENS, PASS_NAME, tightening_figures
+from procedures.core.measures.torques import read_pass
+from procedures.extract.pages import BULLET
+from procedures.extract.vocabulary import NUMBERED, SUB_MARKER, sentences
+
+NEXT_PASS = re.compile(r"\b(?:then|plus|pass|additional|further|finally|stage|step|extra|followed)\b|[+→]", re.I)
+FIRST_PASS = re.compile(r"first|1st|\w+ 1\b", re.I)
+
+_FARTHEST_NAME = 12
+
+_INSTRUCTION = re.compile(r"\b(?:tighten|install|apply|use|check|is|are|be|must|should|to$)\b|^torque the", re.I)
+_ONLY_A_HEAD = re.compile(r"(?:(?:specified|standard|tightening) )?(?:torque|angle)?(?: spec\w*)?", re.I)
+_GOES_ON = re.compile(r"\W*(?:then|next|finally|lastly|re-?tighten|re-?torque)\b|.*\bagain\b", re.I)
+# An angle depends on such words ("twice", "if the bolt is new"), so they stay with it.
+_QUALIFIES = re.compile(
+    r"\b(?:if|when|unless|only|after|until|twice|times|per|(?:two|three|four|\d) (?:\w+ )?(?:steps|stages|passes|turns)"
+    r"|new|used|reused|for|except|(?:counter|anti)[- ]?clockwise)\b|\d ?[x×] |[x×] ?\d\b",
+    re.I,
+)
+# An order to work on another part, after which a bare torque is not for the part before.
+_MOVES_ON = re.compile(
+    r"(?:re-?)?(?:install|tighten|fit|connect|attach|mount|close|assemble|put|remove) (?!it\b|them\b|to\b|in\b)", re.I
+)
+_LEADS_A_PASS = re.compile(rf"\b(?:{FURTHER}|at least|up to) $", re.I)
+_ENDS_A_CLAUSE = re.compile(r"[,;]| (?:and|then|plus)\b| ?[+→]")
+_FOR_A_FASTENER = re.compile(r" (?:for|on|to) (?P<name>(?:[^,.;:()]|[.,](?=\d)){1,80})\.?")
+
+
+def read_torque_row(text: str, line: int) -> Torque | None:
+    """A line that is only a name and its figures, such as "Drain plug: 25 N·m (18 lb-ft) + 90°"."""
+    text = with_every_unit(text.removeprefix(BULLET))
+    figures = printed_figures(text)
+    if not figures or figures[0].is_angle or len(text[figures[-1].end :].strip(" .")) > 0:
+        return None
+    name = text[: figures[0].start].strip(" \t:.,-–=")
+    if len(name) > 120 or _INSTRUCTION.search(name) or ". " in name.replace("No. ", ""):
+        return None
+    gaps = [text[one.end : other.start] for one, other in pairwise(figures)]
+    if not all(re.fullmatch(r"[\s,]*(?:\+|→|then|plus)\s*", gap) for gap in gaps):
+        return None
+    if figures[0] not in tightening_figures(text):
+        return None
+    name = "" if _ONLY_A_HEAD.fullmatch(name) else name
+    return Torque(name, tuple(text[figure.start : figure.end] for figure in figures), line=line)
+
+
+def with_fasteners_named(section: Section) -> Section:
+    """A step that only says "Turn them a further 90°" is about the fastener of the step before."""
+    steps = []
+    above: list[str] = []
+    for step in section.steps:
+        blocks = list(step.blocks)
+        places = [place for place, block in enumerate(blocks) if isinstance(block, Torque)]
+        first = blocks[places[0]] if places else None
+        is_angle = isinstance(first, Torque) and all(figure.is_angle for figure in printed_figures(first.passes[0]))
+        if isinstance(first, Torque) and is_angle and len(above) == 1 and could_be_the_same(first.fastener, above[0]):
+            blocks[places[0]] = replace(first, fastener=above[0])
+        above = list({block.fastener for block in blocks if isinstance(block, Torque)}) or above
+        steps.append(replace(step, blocks=tuple(blocks)) if places else step)
+    return replace(section, steps=tuple(steps))
+
+
+def torques_in(text: str, line: int) -> list[Torque]:
+    reader = TorqueReader()
+    reader.read_sentences(text, line)
+    return [block for block in reader.blocks if isinstance(block, Torque)]
+
+
+@dataclass
+class TorqueReader:
+    """Adds the torques of one step's lines to its `blocks`. A later pass joins the torque that it goes on from."""
+
+    heading: str = ""
+    blocks: list[Block] = field(default_factory=list)
+    # The sentences and rows read so far.
+    _earlier: list[str] = field(default_factory=list)
+    # Where the torques are in `blocks`.
+    _places: list[int] = field(default_factory=list)
+
+    @property
+    def _context(self) -> list[str]:
+        return [self.heading, *self._earlier[1 - LINES_OF_CONTEXT :]]
+
+    def read_row(self, text: str, line: int) -> bool:
+        """Whether the line was only a torque or an angle, and so needs no words of its own."""
+        text = with_every_unit(text.removeprefix(BULLET))
+        figures = tightening_figures(text, self._context)
+        row = read_torque_row(text, line) if figures else None
+        if row is None and self._places and [(one.start, one.end) for one in figures] == [(0, len(text))]:
+            row = Torque("", (text,), line=line)
+        if row is None or self._is_stray(row):
+            return False
+        stage = PASS_NAME.search(row.fastener)
+        if stage or NEXT_PASS.fullmatch(row.fastener):
+            label = row.fastener[stage.start() :] if stage else row.fastener
+            name = row.fastener.removesuffix(label).strip(" ,:-")
+            row = replace(row, fastener=name, passes=(f"{label}: {row.passes[0]}", *row.passes[1:]))
+            self._add(row, goes_on=not FIRST_PASS.match(label))
+        else:
+            self._add(row, goes_on=figures[0].is_angle)
+        self._earlier.append(text)
+        return True
+
+    def read_sentences(self, text: str, line: int) -> None:
+        marker = NUMBERED.match(text) or SUB_MARKER.match(text)
+        words = text[marker.end() if marker else 0 :].removeprefix(BULLET)
+        for index, sentence in enumerate(map(with_every_unit, sentences(words))):
+            figures = tightening_figures(sentence, self._context)
+            # In "2 + 135°" the torque has lost its unit, and the angle alone would be half a specification.
+            if figures and re.search(r"\d ?\+ ?$", sentence[: figures[0].start][-4:]):
+                figures = []
+            for order, torque in enumerate(_sentence_torques(sentence, figures, line)):
+                if index or not self._is_stray(torque):
+                    self._add(
+                        torque,
+                        goes_on=not order and _goes_on(sentence, figures[0], self._context),
+                        is_first=not order,
+                    )
+            self._earlier.append(sentence)
+
+    def named(self, torque: Torque) -> Torque:
+        """A table that lists only stages is for the fastener in the lines above it."""
+        return replace(torque, fastener=torque.fastener or self._name_from_above())
+
+    def _is_stray(self, torque: Torque) -> bool:
+        """A figure without a name under a line of bare numbers is the end of a table's row that has come apart."""
+        above = self._earlier[-1] if self._earlier else ""
+        return not torque.fastener and bool(re.search(r"(?:^|\d )\(?[\d.,]+\)?$", above[-30:]))
+
+    def _add(self, torque: Torque, *, goes_on: bool, is_first: bool = True) -> None:
+        if goes_on and (last := self._open_torque(torque.fastener)):
+            self.blocks[self._places[-1]] = replace(last, passes=(*last.passes, *torque.passes))
+            return
+        if is_first and not re.search(r"[^\W\d]", torque.fastener):
+            torque = replace(torque, fastener=", ".join(filter(None, [self._name_from_above(), torque.fastener])))
+        self._places.append(len(self.blocks))
+        self.blocks.append(torque)
+
+    def _open_torque(self, name: str) -> Torque | None:
+        """The torque that a later pass for this name joins. "All the bolts", after two kinds, joins neither."""
+        last, *others = [self.blocks[place] for place in self._places[:-3:-1]] if self._places else [Torque("", ())]
+        if not (isinstance(last, Torque) and last.passes and could_be_the_same(name, last.fastener)):
+            return None
+        if not name:
+            is_next = printed_figures(self._earlier[-1]) if self._earlier else ()
+            return last if is_next or could_be_the_same(self._last_named(), last.fastener) else None
+        rivals = [one for one in others if isinstance(one, Torque) and not read_pass(one.passes[-1]).angle]
+        is_unsure = name != last.fastener and any(could_be_the_same(name, rival.fastener) for rival in rivals)
+        return None if is_unsure else last
+
+    def _name_from_above(self) -> str:
+        above = self._earlier[-1] if self._earlier else ""
+        is_label = above.endswith(":") and FASTENER.search(above) and not _INSTRUCTION.search(above)
+        label = as_name(above.rstrip(": ")) if is_label else ""
+        named, subject = self._last_named(), fastener_in(self._earlier[0]) if self._earlier else ""
+        # "The 4 bolts" are those of the part that the step's opening line names.
+        is_vague = FASTENER.fullmatch(named) and not FASTENER.search(subject) and len(self._earlier) <= _FARTHEST_NAME
+        return ", ".join(filter(None, [subject if is_vague else "", named, label]))
+
+    def _last_named(self) -> str:
+        """What was last installed or tightened."""
+        for sentence in reversed(self._earlier[-_FARTHEST_NAME:]):
+            if (name := fastener_in(sentence)) or _MOVES_ON.match(sentence):
+                return name
+        return ""
+
+
+def _goes_on(sentence: str, first: PrintedFigure, earlier: list[str]) -> bool:
+    before = sentence[: first.start]
+    if stage := PASS_NAME.search(before):
+        return not FIRST_PASS.match(stage[0])
+    # The same bolts in the same sequence again, to another figure.
+    repeats = before and "sequence" in sentence and any(above.startswith(before) for above in earlier)
+    return first.is_angle or bool(_GOES_ON.match(before) or repeats)
+
+
+def _sentence_torques(sentence: str, figures: list[PrintedFigure], line: int) -> list[Torque]:
+    torques: list[Torque] = []
+    position = 0
+    in_stages = figures and IN_STAGES.search(sentence) and "respectively" not in sentence
+    for index, figure in enumerate(figures):
+        before, after = sentence[position : figure.start], sentence[figure.end :]
+        if following := figures[index + 1 : index + 2]:
+            after = _ENDS_A_CLAUSE.split(sentence[figure.end : following[0].start])[0]
+        name = fastener_in(before) or _name_after(after)
+        times, lead, rest = turns_of(before, after) if figure.is_angle else (1, before, after)
+        passes = (_pass(lead, sentence[figure.start : figure.end], rest, figure),) * times
+        is_listed = in_stages and before.strip(", ") in ("", "and")
+        is_same = torques and could_be_the_same(name, torques[-1].fastener)
+        if is_same and (figure.is_angle or is_listed or NEXT_PASS.search(before) or LOOSENS.search(before)):
+            if not figure.is_angle and (loosens := LOOSENS.search(before)):
+                passes = (_ENDS_A_CLAUSE.split(before[loosens.start() :])[0], *passes)
+            torques[-1] = replace(torques[-1], passes=(*torques[-1].passes, *passes))
+        else:
+            torques.append(Torque(name, passes, line=line))
+        position = figure.end
+    return torques
+
+
+def _name_after(words: str) -> str:
+    named = _FOR_A_FASTENER.fullmatch(words)
+    return as_name(named["name"]) if named and FASTENER.search(named["name"]) else ""
+
+
+def _pass(before: str, printed: str, after: str, figure: PrintedFigure) -> str:
+    if figure.is_angle and printed.isdigit():
+        printed += "°"
+    if figure.is_angle and (_QUALIFIES.search(f"{before} {after}") or LOOSENS.search(before)):
+        words = re.sub(r"^(?:[\s,;+→]|(?:and|then|plus)\b)+", "", f"{before}{printed}{after}".rstrip(". "))
+        # Words that hold another figure would be read as this pass's.
+        if len(printed_figures(words)) == 1:
+            return words
+    if lead := _LEADS_A_PASS.search(before):
+        printed = lead[0] + printed
+    stage = PASS_NAME.search(before)
+    return f"{stage[0]}: {printed}" if stage else printed

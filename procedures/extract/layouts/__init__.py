@@ -1,0 +1,57 @@
+"""The ways that manuals lay out a procedure. Each is a module with two pure functions, `score` and `read`."""
+
+from typing import Protocol
+
+from procedures.core.codes import find_codes
+from procedures.extract.layouts import (
+    code_chart,
+    if_tests,
+    labelled_answers,
+    numbered_job,
+    one_step,
+    plain,
+    question_steps,
+    step_table,
+    torque_list,
+)
+from procedures.extract.layouts.result import Reading
+from procedures.extract.pages import Part
+from procedures.extract.vocabulary import is_job_section, is_section_name
+
+
+class Layout(Protocol):
+    def score(self, part: Part) -> int:
+        """From 0, for a part that is not in this layout, to 100."""
+
+    def read(self, part: Part) -> Reading: ...
+
+
+TREES: tuple[Layout, ...] = (step_table, question_steps, labelled_answers, if_tests)
+LAYOUTS: tuple[Layout, ...] = (*TREES, numbered_job, code_chart, torque_list, plain)
+
+
+def read_parts(parts: list[Part]) -> list[Reading]:
+    chosen = [max(LAYOUTS, key=lambda layout: layout.score(part)) for part in parts]
+    if not any(layout in TREES for layout in chosen):
+        chosen = list(map(_in_want_of_a_tree, chosen, parts))
+    if any(layout in TREES for layout in chosen):
+        chosen = list(map(_beside_a_tree, chosen, parts))
+    elif numbered_job in chosen:
+        first = chosen.index(numbered_job)
+        chosen[first:] = map(_after_steps, chosen[first:], parts[first:])
+    return [layout.read(part) for layout, part in zip(chosen, parts, strict=True)]
+
+
+def _in_want_of_a_tree(layout: Layout, part: Part) -> Layout:
+    """A trouble code's page has tests somewhere, whatever they are headed."""
+    is_unusual = layout is plain and find_codes(part.article_title) and not is_section_name(part.title)
+    return if_tests if is_unusual and if_tests.has_unnumbered_tests(part) else layout
+
+
+def _beside_a_tree(layout: Layout, part: Part) -> Layout:
+    """A run starts at the first step, so a numbered list that only prepares for the tree stays a list."""
+    return plain if layout is numbered_job and not (is_job_section(part.title) or find_codes(part.title)) else layout
+
+
+def _after_steps(layout: Layout, part: Part) -> Layout:
+    return one_step if layout is plain and one_step.score(part) else layout

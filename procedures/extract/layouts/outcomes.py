@@ -1,0 +1,204 @@
+"""What an answer says to do and where it leads."""
+
+import re
+from dataclasses import dataclass, replace
+
+from procedures.core.format.document import Branch, Condition, Finish, Step, Target, ToProcedure, ToStep
+from procedures.core.format.references import read_link
+from procedures.core.format.syntax import keyword
+from procedures.core.wording import orders_a_repair
+from procedures.extract.content.references import is_chapter_tail, mark_references
+from procedures.extract.vocabulary import sentences
+
+WHICH_CASE = "Which applies?"
+
+_JUMP = re.compile(
+    r"(?:,? (?:and )?(?:then )?|^(?:then,? )?|\b)(?:go(?: back| on)? ?to|(?:proceed|continue|return|skip) (?:to|with)"
+    r"|refer to(?= step))"
+    r" (?:(?:the )?(?P<next>next step)|step ?(?P<step>[A-Z]{0,2}\d{1,3}[a-z]?)\b(?![.-]\d)"
+    r"|(?P<bare>[A-Z]{0,2}\d{1,3})(?=[.,]?$|\. | \(| for | if ))(?: (?:below|above))?",
+    re.I,
+)
+_LAST_MARKER = re.compile(r"(?<=\.) (?:\d\.|•) ?$")
+_ELSEWHERE = re.compile(r" (?:of|in|under) (?!this\b)", re.I)
+_CONDITION = re.compile(r"\b(?:if|unless)\b|^\W*(?:for|when|on|with|without|otherwise)\b", re.I)
+_STATED_CONDITION = re.compile(r"(?:If|When|Unless|For|On|With|Without) [^,]{1,300}(?=,| go | proceed | skip )")
+_CASE = re.compile(r"\W{0,3}(?P<label>If [^,]{1,300}), (?P<action>.+)")
+_ONLY_REFERS = re.compile(
+    r"(?:go to|refer to|see) (?:[A-Z]{2,4}-\d+, ?)?[\"“]?\[\[([^\[\]]+)\]\][\"”]?([^\[.]*)\.?", re.I
+)
+_ENDING = re.compile(
+    r"(?:the )?(?:system|all)(?: is)? ok(?:ay)?|(?:inspection |test )?end|(?:\w+ ){0,2}(?:is )?completed?", re.I
+)
+_LATER_REPAIR = re.compile(
+    r"\b(?:test|check|clean|adjust|inspect) (?:and|or) (?:repair|replace)\b|\bexchange\.?$", re.I
+)
+_NAMED_STEP = re.compile(
+    r"(?P<past>(?:ed|found|made|taken|as) (?:in|at|during) )?\bsteps? ?(?:no\. ?)?(?P<number>[A-Z]{0,2}\d{1,3}[a-z]?)\b"
+    r"(?P<elsewhere> (?:of|in|under) (?:the )?(?-i:[A-Z\[\"“]))?",
+    re.I,
+)
+_VARIANT = re.compile(r" ?<(?P<words>[^<>]{1,80})>")
+
+
+@dataclass(frozen=True)
+class Answer:
+    label: str
+    text: str
+    line: int
+    when: Condition | None = None
+
+
+def read_condition(words: str) -> Condition:
+    """ "Vehicles without KOS" is the fact KOS, denied. Any other wording is a fact of its own."""
+    words = words.strip("<>() ")
+    if match := re.fullmatch(r"(?:(?:vehicles?|models?) )?(with|without|except(?: for)?) (.+)", words, re.I):
+        return Condition(match[2], keyword(match[1]) == "with")
+    return Condition(words, True)
+
+
+def split_variant(text: str) -> tuple[str, Condition | None]:
+    """Only a variant that ends the answer limits it; one in the middle names a part."""
+    variants = list(_VARIANT.finditer(text))
+    if len(variants) == 1 and not text[variants[0].end() :].strip(". ") and variants[0]["words"].strip("() "):
+        return _VARIANT.sub("", text), read_condition(variants[0]["words"])
+    return text, None
+
+
+def says_all_is_well(text: str) -> bool:
+    return bool(_ENDING.fullmatch(text.strip(". ")))
+
+
+def with_own_jump(step: Step, text: str, next_number: str) -> Step:
+    """A step without answers whose last words are "then go to step 9", on no condition, goes there."""
+    last = sentences(text.strip())[-1]
+    jumps = _jumps(last)
+    if len(jumps) != 1 or last[jumps[0].end() :].strip(". ") or _CONDITION.search(text):
+        return step
+    return replace(step, branches=(Branch("", _target(jumps[0], next_number), line=step.line),))
+
+
+def with_conditional_jumps(step: Step, lines: list[str], next_number: str, unsaid: Target) -> Step:
+    """A step without answers that says "If the part is new, go to step 9" asks whether it is.
+
+    `unsaid` is where a case leads that names no step, beside one that says to go on.
+    """
+    if cases := _cases(step, lines, next_number, unsaid):
+        return replace(step, question=WHICH_CASE, branches=cases)
+    choices: list[Branch] = []
+    for line in lines:
+        condition = ""
+        for sentence in sentences(line):
+            stated = _STATED_CONDITION.match(sentence)
+            condition = stated[0] if stated else condition
+            jumps = _jumps(sentence)
+            if len(jumps) == 1 and condition and (target := _target(jumps[0], next_number)) != ToStep(""):
+                # With commas in it, only the whole of what comes before the jump is sure to be the condition.
+                label = sentence[: jumps[0].start()].strip(" ,;") if stated else condition
+                choices.append(Branch(label or condition, target, line=step.line))
+    onward = ToStep(next_number) if next_number else Finish()
+    if all(choice.target == onward for choice in choices):
+        return with_own_jump(step, " ".join(lines), next_number) if next_number and not choices else step
+    return replace(step, question=WHICH_CASE, branches=(*choices, Branch("Otherwise", onward, line=step.line)))
+
+
+def _cases(step: Step, lines: list[str], next_number: str, unsaid: Target) -> tuple[Branch, ...]:
+    """Lines that each open with "If" under a step, where one of them says to go on to the next."""
+    cases = [match for line in lines[1:] if (match := _CASE.fullmatch(line))]
+    jumps = [_jumps(case["action"]) for case in cases]
+    goes_on = any(_target(found[0], next_number) == ToStep(next_number) for found in jumps if found)
+    is_plain = all(
+        len(found) < 2 and not (found and " If " in case.string) for case, found in zip(cases, jumps, strict=True)
+    )
+    if len(cases) < 2 or not goes_on or not is_plain:
+        return ()
+    return tuple(_read(Branch(case["label"], unsaid, line=step.line), case["action"], next_number) for case in cases)
+
+
+def ends_in_jump(text: str) -> bool:
+    return bool(_jumps(sentences(text[-300:])[-1]))
+
+
+def steps_named(text: str) -> list[str]:
+    """Leaves out a look back, as in "the value noted in step 2", and another procedure's steps."""
+    named = (match for match in _NAMED_STEP.finditer(text) if not match["past"] and not match["elsewhere"])
+    return list(dict.fromkeys(match["number"] for match in named))
+
+
+def with_answers(step: Step, answers: list[Answer], next_number: str, taken: int = 0) -> list[Step]:
+    """The step, then one more for each answer that jumps only on some condition, to ask whether that holds.
+
+    `taken` counts such steps that it already has.
+    """
+    branches: list[Branch] = []
+    extra: list[Step] = []
+    for answer in answers:
+        text = " ".join(answer.text.split())
+        if not re.search(r"\w", text):
+            continue
+        branch = Branch(answer.label, Finish(), when=answer.when, line=answer.line)
+        if choices := _conditional_jumps(text, next_number, answer.line):
+            number = f"{step.number}{chr(ord('a') + (taken + len(extra)) % 26)}"
+            printed = step.printed or step.number
+            extra.append(Step(number, question=WHICH_CASE, branches=choices, printed=printed, line=answer.line))
+            branches.append(_doing(replace(branch, target=ToStep(number)), text))
+        else:
+            branches.append(_read(branch, text, next_number))
+    return [replace(step, branches=(*step.branches, *branches)), *extra]
+
+
+def _jumps(text: str) -> list[re.Match[str]]:
+    """A step "of" something else is not one of this procedure's."""
+    return [jump for jump in _JUMP.finditer(text) if not _ELSEWHERE.match(text, jump.end())]
+
+
+def _target(jump: re.Match[str], next_number: str) -> Target:
+    number = next_number if jump["next"] else jump["step"] or jump["bare"]
+    return ToStep(re.sub(r"^[a-z]+", lambda letters: letters[0].upper(), number))
+
+
+def _conditional_jumps(text: str, next_number: str, line: int) -> tuple[Branch, ...]:
+    choices: list[Branch] = []
+    otherwise: Target = Finish()
+    lead_in = ""
+    for sentence in sentences(text):
+        jumps = _jumps(sentence)
+        for index, jump in enumerate(jumps):
+            start = jumps[index - 1].end() if index else 0
+            before = sentence[start : jump.start()].strip(" ,;")
+            after = sentence[jump.end() :].strip(" .,") if len(jumps) == 1 else ""
+            if _CONDITION.search(before) or re.match(r"(?:if|unless|for)\b", after, re.I):
+                label = before if _CONDITION.search(before) else after
+                choices.append(Branch(label[0].upper() + label[1:], _target(jump, next_number), line=line))
+            elif isinstance(otherwise, ToStep) and otherwise != _target(jump, next_number):
+                # Two jumps and no condition that can be read: the technician chooses, with the words in view.
+                choices += [Branch(lead_in, otherwise, line=line)]
+                otherwise = _target(jump, next_number)
+            else:
+                otherwise, lead_in = _target(jump, next_number), sentence.strip(". ")
+    if not choices or {choice.target for choice in choices} == {otherwise}:
+        return ()
+    is_complete = any(re.search(r"\botherwise\b|\ball other|^if not$", choice.label, re.I) for choice in choices)
+    return tuple(choices) if is_complete else (*choices, Branch("Otherwise", otherwise, line=line))
+
+
+def _read(branch: Branch, text: str, next_number: str) -> Branch:
+    if jumps := _jumps(text):
+        jump = jumps[-1]
+        before, after = _LAST_MARKER.sub("", text[: jump.start()]).rstrip(" ,"), text[jump.end() :]
+        if after[:1] not in ("", "."):
+            action = text
+        else:
+            action = f"{before}{'.' if before and before[-1] not in '.):' else ''}{after[1:]}".strip()
+        return _doing(replace(branch, target=_target(jump, next_number)), action)
+    if says_all_is_well(text):
+        return replace(branch, target=Finish(text[0].upper() + text[1:].rstrip(". ")))
+    if referral := _ONLY_REFERS.fullmatch(mark_references(text)):
+        branch = replace(branch, target=ToProcedure(read_link(referral[1])))
+        return branch if not referral[2].strip() or is_chapter_tail(referral[2]) else _doing(branch, text)
+    return _doing(branch, text)
+
+
+def _doing(branch: Branch, action: str) -> Branch:
+    is_repair = any(orders_a_repair(sentence) for sentence in sentences(action)) or bool(_LATER_REPAIR.search(action))
+    return replace(branch, action=mark_references(action[:1].upper() + action[1:]), is_repair=is_repair)

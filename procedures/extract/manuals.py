@@ -1,0 +1,203 @@
+"""Read a file into checked procedures."""
+
+import hashlib
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from pathlib import Path
+
+from procedures.core.checks import check
+from procedures.core.format.document import Document, slug
+from procedures.core.format.findings import Finding, by_urgency
+from procedures.core.format.parse import parse
+from procedures.core.format.references import references
+from procedures.core.format.write import write
+from procedures.extract.articles import split_articles
+from procedures.extract.counting import count, reasons
+from procedures.extract.linking import Titles, path_at, short_titles, source_path_at, with_new_titles, with_page_links
+from procedures.extract.pages import Picture, Source, UnreadableSource, pictures_among
+from procedures.extract.readers import read_sources, title_from_name
+from procedures.extract.results import (
+    Hooks,
+    ImportedManual,
+    ImportedProcedure,
+    LineCounts,
+    SourceLine,
+    UnreadableFile,
+)
+from procedures.extract.verify import read_article
+
+_NO_HOOKS = Hooks()
+_SYSTEM = re.compile(r"^system: .*\n", re.M)
+# A stored picture is known by its name. A missing one has only its page to tell it from another.
+_FIGURE_PAGE = re.compile(r"(?<=!\[Figure) on page \d+(?=\]\([^)])")
+
+
+@dataclass
+class _Unlinked:
+    """A procedure that waits for the rest of the file, whose titles its references need."""
+
+    document: Document
+    markdown: str
+    findings: list[Finding]
+    lines: list[SourceLine]
+    source_path: str
+    links: list[tuple[int, str]] = field(default_factory=list)
+    scanned_pages: tuple[int, ...] = ()
+    is_ready: bool = False
+    shortfalls: list[Finding] = field(default_factory=list)
+    figures: dict[str, None] = field(default_factory=dict)
+
+
+class _Progress:
+    """Reading, laying out and checking take their shares of one bar, which never moves back."""
+
+    TOTAL = 1_000
+
+    def __init__(self, hooks: Hooks) -> None:
+        self._hooks = hooks
+        self._done = 0
+
+    def show(self, start: int, end: int, done: int, total: int) -> None:
+        self._done = max(self._done, start + (end - start) * done // max(total, 1))
+        self._hooks.progress(self._done, self.TOTAL)
+
+
+class _Collection:
+    def __init__(self) -> None:
+        self.procedures: list[_Unlinked] = []
+        self.titles = Titles()
+        self.by_content: dict[bytes, _Unlinked] = {}
+        self.title_by_source_path: dict[str, str] = {}
+        self.lines: Counter[str] = Counter()
+
+    def add(self, source: Source) -> Iterator[tuple[int, int]]:
+        """Yields how many of the source's articles are done, and of how many."""
+        if source.ready_markdown:
+            document = parse(source.ready_markdown).document
+            ready = _Unlinked(document, source.ready_markdown, [], source.lines, source.source_path, is_ready=True)
+            self.lines["used" if self._keep(ready, "") else "boilerplate"] += len(source.lines)
+            return
+        articles = split_articles(source) if source.items else []
+        numbers = [line.number for line in source.lines]
+        starts = [0, *(bisect_left(numbers, article.number) for article in articles[1:]), len(numbers)]
+        # A heading can share its line with the end of the article before.
+        spans = [source.lines[min(start, len(numbers) - 1) : max(end, start + 1)] for start, end in pairwise(starts)]
+        all_links = sorted(source.links, key=lambda link: link[0]) if source.source_path else []
+        fates = dict.fromkeys(numbers, "boilerplate")
+        for index, (article, lines) in enumerate(zip(articles, spans, strict=False)):
+            read = read_article(article)
+            first, last = (bisect_left(all_links, (number,)) for number in (lines[0].number, lines[-1].number + 1))
+            links = all_links[first:last]
+            scanned = tuple(sorted({line.page for line in lines} & source.scanned_pages))
+            new = _Unlinked(read.document, read.markdown, read.findings, lines, source.source_path, links, scanned)
+            pictures = list(pictures_among(article.items))
+            new.figures = dict.fromkeys(_figure_name(picture, source.source_path) for picture in pictures)
+            if self._keep(new, article.variant):
+                new.shortfalls = _count(read.document, spans, index, len(pictures), source)
+                fates.update((line.number, "used") for line in lines if line.number not in source.boilerplate)
+                fates.update((number, "reported") for number in read.reported if number in fates)
+            yield index + 1, len(articles)
+        self.lines.update(fates.values())
+
+    def _keep(self, new: _Unlinked, variant: str) -> bool:
+        """False for a repeat, even one that is filed under another system or printed on other pages."""
+        content = _FIGURE_PAGE.sub("", _SYSTEM.sub("", new.markdown, count=1)) + str(new.scanned_pages)
+        # Pictures that were not stored are told apart by their paths.
+        content += str(list(new.figures)) if new.source_path and "]()" in content and not _is_pdf(new.lines) else ""
+        key = hashlib.sha256(content.encode(errors="replace")).digest()
+        is_new = key not in self.by_content
+        if is_new:
+            self.by_content[key] = new
+            title = self.titles.claim(new.document.title, variant, new.document.system)
+            if title != new.document.title:
+                # Its references to its own headings must not lead to its namesake's.
+                own = {slug(new.document.title): title} if _refers_to_own_headings(new.document) else {}
+                new.document = replace(with_new_titles(new.document, own), title=title)
+                new.markdown = write(new.document)
+            self.procedures.append(new)
+        self.title_by_source_path.setdefault(new.source_path.casefold(), self.by_content[key].document.title)
+        self.by_content[key].figures |= new.figures
+        return is_new
+
+
+def _is_pdf(lines: list[SourceLine]) -> bool:
+    return bool(lines and lines[0].page)
+
+
+def _figure_name(picture: Picture, source_path: str) -> str:
+    if not picture.address or picture.address.startswith("data:"):
+        return picture.caption
+    return path_at(source_path, picture.address) if source_path else picture.address
+
+
+def _count(
+    document: Document, spans: list[list[SourceLine]], index: int, pictures: int, source: Source
+) -> list[Finding]:
+    lines, before, after = spans[index], spans[index - 1] if index else [], [*spans[index + 1 : index + 2], []][0]
+    # What stands between this article's last line and the next one's first may be the rest of this one.
+    last_page = after[0].page if after else max(source.unread_pages, default=0)
+    unread = sorted(page for page in source.unread_pages if lines[0].page <= page <= max(last_page, lines[-1].page))
+    return count(document, lines, before=before, after=after, pictures=pictures, unread_pages=unread)
+
+
+def _refers_to_own_headings(document: Document) -> bool:
+    return any(link.section and slug(link.title) == slug(document.title) for _, link, _ in references(document))
+
+
+def read_manual(path: Path, name: str, hooks: Hooks = _NO_HOOKS) -> ImportedManual:
+    """`name` is what the user called the file. Raises UnreadableFile, or whatever `hooks` raise."""
+    progress = _Progress(hooks)
+    collection = _Collection()
+    vehicles: Counter[str] = Counter()
+    remarks: list[str] = []
+    title = title_from_name(name)
+    reading = replace(hooks, progress=lambda done, total: progress.show(0, 600, done, total))
+    try:
+        for source in read_sources(path, name, reading):
+            vehicles.update(filter(None, [source.vehicle]))
+            remarks += source.remarks
+            title = title if source.source_path else source.title
+            for done, total in collection.add(source):
+                progress.show(*((0, 0) if source.source_path else (600, 800)), done, total)
+        if not collection.procedures:
+            raise UnreadableSource(" ".join(["holds no text to import.", *remarks[:3]]))
+    except UnreadableSource as refusal:
+        raise UnreadableFile(f"{name} {refusal}") from None
+    full_titles = short_titles([unlinked.document.title for unlinked in collection.procedures])
+    procedures = []
+    for unlinked in collection.procedures:
+        procedures.append(_finish(unlinked, full_titles, collection.title_by_source_path))
+        progress.show(800, _Progress.TOTAL, len(procedures), len(collection.procedures))
+    vehicle = vehicles.most_common(1)[0][0] if vehicles else ""
+    if len(vehicles) > 1:
+        remarks.append(f"The pages name {len(vehicles)} vehicles, so none was chosen: {', '.join(list(vehicles)[:5])}.")
+        vehicle = ""
+    return ImportedManual(
+        title if slug(title) else "Manual", procedures, vehicle, remarks, LineCounts(**collection.lines)
+    )
+
+
+def _finish(
+    unlinked: _Unlinked, full_titles: dict[str, str], title_by_source_path: dict[str, str]
+) -> ImportedProcedure:
+    document, markdown, source_path = unlinked.document, unlinked.markdown, unlinked.source_path
+    if not unlinked.is_ready:
+        document = with_new_titles(document, full_titles)
+        if source_path and unlinked.links:
+            document = with_page_links(
+                document, unlinked.links, lambda to: title_by_source_path.get(source_path_at(source_path, to), "")
+            )
+        document = replace(document, held_back=reasons(unlinked.shortfalls)) if unlinked.shortfalls else document
+        markdown = markdown if document is unlinked.document else write(document)
+    findings = [*check(document), *unlinked.findings, *unlinked.shortfalls]
+    if unlinked.scanned_pages:
+        pages = ", ".join(map(str, unlinked.scanned_pages))
+        findings.append(Finding("ocr", f"This is a scan. Check every figure and answer against the PDF, page {pages}."))
+    numbers = [line.number for line in unlinked.lines]
+    findings = [replace(one, line=numbers[min(bisect_left(numbers, one.line), len(numbers) - 1)]) for one in findings]
+    scanned, figures = unlinked.scanned_pages, tuple(unlinked.figures)
+    return ImportedProcedure(document, markdown, by_urgency(findings), unlinked.lines, source_path, scanned, figures)

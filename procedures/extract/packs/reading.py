@@ -1,0 +1,117 @@
+"""Read a pack from a zip."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from procedures.core.checks import check
+from procedures.core.format.document import slug
+from procedures.core.format.findings import by_urgency
+from procedures.core.format.parse import LONGEST_SOURCE, parse
+from procedures.extract import limits
+from procedures.extract.manuals import read_manual
+from procedures.extract.packs.manifest import MANIFEST, Manifest, read_manifest
+from procedures.extract.pages import UnreadableSource
+from procedures.extract.readers.archive import DAMAGE, entry_name, refuse_unfit
+from procedures.extract.results import Hooks, ImportedManual, ImportedProcedure, SourceLine, UnreadableFile
+
+_ABOUT_THE_REPOSITORY = re.compile(r"(?:readme|licen[cs]e|changelog|contributing|code_of_conduct|security)\.md", re.I)
+_UNFINISHED_MERGE = re.compile(r"(?:<{7}|>{7})(?: |$)")
+
+
+@dataclass(frozen=True)
+class Pack:
+    """An exported manual in a zip, at its top or inside one folder, as a git host would pack it."""
+
+    path: Path
+    name: str
+    folder: str
+
+    @classmethod
+    def find(cls, path: Path, name: str) -> "Pack | None":
+        try:
+            with zipfile.ZipFile(path) as archive:
+                entries = archive.infolist()
+            refuse_unfit(entries)
+        except (UnreadableSource, *DAMAGE):
+            # The ordinary reader says what is wrong with it.
+            return None
+        names = (found for found in map(entry_name, entries) if found.count("/") <= 1)
+        folders = [found.removesuffix(MANIFEST) for found in names if found.rpartition("/")[2] == MANIFEST]
+        if len(folders) > 1:
+            raise UnreadableFile(f"{name} holds {len(folders)} exported manuals. Zip each one's folder by itself.")
+        return cls(path, name, folders[0]) if folders else None
+
+    def _files(self, subfolder: str, suffix: str, longest: int) -> Iterator[tuple[str, bytes]]:
+        prefix = self.folder + subfolder
+        with zipfile.ZipFile(self.path) as archive:
+            for entry in sorted(archive.infolist(), key=entry_name):
+                name = entry_name(entry).removeprefix(prefix)
+                is_inside = entry_name(entry).startswith(prefix) and name[:1] not in ("", ".") and "/" not in name
+                if not is_inside or not name.lower().endswith(suffix):
+                    continue
+                if entry.file_size > longest:
+                    raise UnreadableFile(f"{self.name}: {name} is over the limit of {limits.size_text(longest)}.")
+                try:
+                    with archive.open(entry) as packed:
+                        data = packed.read(longest)
+                except DAMAGE:
+                    raise UnreadableFile(f"{self.name}: {name} is damaged.") from None
+                yield name, data
+
+    def _texts(self, suffix: str) -> Iterator[tuple[str, str]]:
+        for name, data in self._files("", suffix, 4 * LONGEST_SOURCE):
+            try:
+                yield name, data.decode("utf-8-sig").replace("\r\n", "\n")
+            except UnicodeDecodeError:
+                raise UnreadableFile(f"{self.name}: {name} is not UTF-8. Save it as UTF-8 and zip it again.") from None
+
+    def manifest(self) -> Manifest:
+        try:
+            return read_manifest(dict(self._texts(MANIFEST))[MANIFEST])
+        except (ValueError, RecursionError) as error:
+            raise UnreadableFile(f"{self.name}: {MANIFEST} cannot be used: {error}.") from None
+
+    def figures(self) -> Iterator[tuple[str, bytes]]:
+        return self._files("figures/", "", limits.MAX_PICTURE_BYTES)
+
+    def read(self, hooks: Hooks) -> ImportedManual:
+        manifest = self.manifest()
+        pages = [(name, text) for name, text in self._texts(".md") if not _ABOUT_THE_REPOSITORY.fullmatch(name)]
+        procedures: dict[str, ImportedProcedure] = {}
+        for done, (name, markdown) in enumerate(pages):
+            hooks.progress(done, len(pages))
+            procedure = self._procedure(name, markdown)
+            first = procedures.setdefault(slug(procedure.document.title), procedure)
+            if first is not procedure:
+                raise UnreadableFile(f"{self.name}: {first.source_path} and {name} have the same title.")
+        if not procedures:
+            raise UnreadableFile(f"{self.name} holds no procedures beside its {MANIFEST}.")
+        first_vehicle = manifest.vehicles[0]
+        vehicle = f"{first_vehicle.year or ''} {first_vehicle.make} {first_vehicle.model}".strip()
+        return ImportedManual(manifest.title, list(procedures.values()), vehicle, remarks=self._left_out())
+
+    def _left_out(self) -> list[str]:
+        with zipfile.ZipFile(self.path) as archive:
+            names = [entry_name(entry).removeprefix(self.folder) for entry in archive.infolist()]
+        nested = [name for name in names if "/" in name and name.lower().endswith(".md") and "/." not in f"/{name}"]
+        return [f"Only pages beside {MANIFEST} are read. Left out: {', '.join(nested[:20])}."] if nested else []
+
+    def _procedure(self, name: str, markdown: str) -> ImportedProcedure:
+        parsed = parse(markdown)
+        findings = by_urgency([*parsed.errors, *check(parsed.document)])
+        if findings and findings[0].severity == "error":
+            raise UnreadableFile(f"{self.name}: {name}, line {findings[0].line}: {findings[0].message}")
+        lines = [SourceLine(number, line) for number, line in enumerate(markdown.splitlines(), start=1)]
+        # Both sides' torques would otherwise stand in the step as if the manual gave two.
+        if mark := next((line for line in lines if _UNFINISHED_MERGE.match(line.text)), None):
+            raise UnreadableFile(f"{self.name}: {name}, line {mark.number}: a merge in git was left unfinished.")
+        return ImportedProcedure(parsed.document, markdown, findings, lines, name)
+
+
+def read_any(path: Path, name: str, hooks: Hooks) -> tuple[ImportedManual, Pack | None]:
+    """One of our own exports, or else a maker's file."""
+    pack = Pack.find(path, name)
+    return (pack.read(hooks) if pack else read_manual(path, name, hooks)), pack

@@ -1,0 +1,157 @@
+"""What readers give and layouts take: a file as lines, headings, tables and pictures, in reading order."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from procedures.core.format.document import NoticeLevel
+from procedures.extract.results import SourceLine
+
+BULLET = "• "
+
+
+class UnreadableSource(Exception):
+    """Why a file cannot be read, worded to follow its name."""
+
+
+@dataclass(slots=True)
+class Line:
+    """Plain text. A list item keeps its marker, and a tab stands between a name and a value set apart from it."""
+
+    text: str
+    number: int
+    page: int = 0
+    indent: int = 0
+    # The heading level that markup gives it, if any.
+    level: int = 0
+    bold: bool = False
+    # The file name of a small picture that opens the line, such as a Yes button.
+    icon: str = ""
+    # Points from the top of a PDF page.
+    top: float = 0
+    # Text copied from a PDF gives a page's tables and values after its steps, without saying which they go with.
+    is_stray: bool = False
+
+
+@dataclass(slots=True)
+class Heading:
+    """An article becomes a procedure. A chapter groups articles, and is one itself if text follows it directly."""
+
+    text: str
+    number: int
+    rank: Literal["chapter", "article", "section"]
+    # What a page header says the chapter applies to, such as an engine.
+    variant: str = ""
+    # Given where markup shows what the heading stands under. Otherwise that is the last chapter.
+    system: str | None = None
+
+
+@dataclass(slots=True)
+class Picture:
+    """`name` is what the picture was stored as, and empty if it is missing."""
+
+    caption: str
+    number: int
+    name: str = ""
+    page: int = 0
+    top: float = 0
+    is_stray: bool = False
+    # Where the page says that the picture is.
+    address: str = ""
+    # Known to stand over its step, and not under it.
+    leads: bool = False
+
+
+@dataclass(slots=True)
+class Aside:
+    """A warning, caution or note. Some makers print it before its step, and it then `leads`."""
+
+    level: NoticeLevel
+    lines: list[Line]
+    number: int
+    leads: bool
+
+
+@dataclass(slots=True)
+class Row:
+    """A cell that spans rows is the same list in each of them."""
+
+    cells: list[list["Item"]]
+    number: int
+
+    def texts(self) -> list[str]:
+        return [text_of(cell) for cell in self.cells]
+
+
+@dataclass(slots=True)
+class Table:
+    rows: list[Row]
+    number: int
+
+
+Item = Line | Heading | Picture | Aside | Table
+
+
+@dataclass
+class Source:
+    """One file, or one page of a zip, cleaned and with its headings found."""
+
+    title: str
+    lines: list[SourceLine]
+    items: list[Item] = field(default_factory=list)
+    # The numbers of the lines that were dropped.
+    boilerplate: set[int] = field(default_factory=set)
+    vehicle: str = ""
+    system: str = ""
+    source_path: str = ""
+    # A line's number and an address that it links to.
+    links: list[tuple[int, str]] = field(default_factory=list)
+    scanned_pages: set[int] = field(default_factory=set)
+    # PDF pages whose words could not be had: damaged ones, and scans that were not read.
+    unread_pages: set[int] = field(default_factory=set)
+    remarks: list[str] = field(default_factory=list)
+    # A page that is nothing but links, which a zip of the linked pages does not need.
+    is_index: bool = False
+    # Set instead of `items` when the file is already in the procedure format.
+    ready_markdown: str = ""
+
+
+@dataclass(frozen=True)
+class Part:
+    """What stands under one heading of an article. Each part is read by one layout."""
+
+    title: str
+    items: list[Item]
+    number: int
+    article_title: str = ""
+    # The nearest headings above and below that many articles share, such as "Component Testing".
+    parent_title: str = ""
+    next_title: str = ""
+
+    def lines(self) -> list[Line]:
+        return [item for item in self.items if isinstance(item, Line)]
+
+
+def texts_in(items: Iterable[Item]) -> Iterator[tuple[int, str]]:
+    """Every piece of text with its line number, however deep it lies."""
+    for item in items:
+        if isinstance(item, Line | Heading):
+            yield item.number, item.text
+        elif isinstance(item, Aside):
+            yield from texts_in(item.lines)
+        elif isinstance(item, Table):
+            yield from texts_in(inner for row in item.rows for cell in row.cells for inner in cell)
+
+
+def pictures_among(items: Iterable[Item]) -> Iterator[Picture]:
+    """Each once, even from a cell that spans rows."""
+    for item in items:
+        if isinstance(item, Picture):
+            yield item
+        elif isinstance(item, Table):
+            for cell in {id(cell): cell for row in item.rows for cell in row.cells}.values():
+                yield from pictures_among(cell)
+
+
+def text_of(items: Iterable[Item]) -> str:
+    return " ".join(text for _, text in texts_in(items))

@@ -1,0 +1,118 @@
+"""A saved web page: its content, and the title, vehicle and system that the page around it gives."""
+
+import re
+from dataclasses import replace
+
+from procedures.core.codes import find_codes
+from procedures.core.format.document import slug
+from procedures.extract.cleaning.asides import gather_asides
+from procedures.extract.cleaning.boilerplate import drop_boilerplate
+from procedures.extract.cleaning.characters import tidy
+from procedures.extract.cleaning.headings import could_be_heading, interrupts_steps
+from procedures.extract.cleaning.markup_headings import rank_markup_headings
+from procedures.extract.cleaning.pipeline import clean_text
+from procedures.extract.pages import Heading, Item, Line, Source, pictures_among
+from procedures.extract.readers.html_flow import Flow, parse_html
+from procedures.extract.readers.markdown import FindPicture
+from procedures.extract.vocabulary import STEP_TITLE, is_code_title, is_job_section, is_section_name
+
+_FOLDER = re.compile(
+    r"(?:service|testing|description|removal|repair) and \w+|specifications|locations|diagrams|procedures|overhaul"
+    r"|adjustments|(?:dtc )?troubleshooting|general information|component tests and general diagnostics",
+    re.I,
+)
+_MINOR = 6
+_MOST_CRUMBS = 30
+
+
+def read_html(text: str, fallback_title: str, find_picture: FindPicture) -> Source:
+    tree = parse_html(text)
+    crumbs = [tidy(crumb.text()) for crumb in tree.css(".breadcrumbs a, .breadcrumb a")[:_MOST_CRUMBS]]
+    for surround in tree.css(".breadcrumbs, .breadcrumb")[::-1]:
+        surround.decompose()
+    flow = Flow(find_picture)
+    if content := tree.css_first("div.main, main") or tree.body:
+        flow.read(content)
+    tab = tree.css_first("title")
+    title = re.split(r" [—|] ", tidy(tab.text()))[0] if tab else ""
+    # Some pages have only an id for a title.
+    source = Source(title if " " in title or title.isalpha() else fallback_title, flow.lines, links=flow.links)
+    source.vehicle, source.system = _place(crumbs)
+    source.is_index = bool(flow.links) and not flow.has_own_words and not any(pictures_among(flow.items))
+    items = _titled(_with_levels(drop_boilerplate(flow.items, source.boilerplate)), crumbs, source.boilerplate)
+    first = next((item for item in items if isinstance(item, Line) and item.level), None)
+    if first:
+        source.title = first.text if first.level == 1 else source.title
+        source.items = rank_markup_headings(gather_asides(items), one_article=True)
+    else:
+        source.items = clean_text(items, source.boilerplate)
+        if find_codes(source.title):
+            source.items = list(map(_within_one_article, source.items))
+    return source
+
+
+def _within_one_article(item: Item) -> Item:
+    """A page that is titled with its codes is all about them, whatever is in capitals on it."""
+    return replace(item, rank="section") if isinstance(item, Heading) and not is_code_title(item.text) else item
+
+
+def _place(crumbs: list[str]) -> tuple[str, str]:
+    """The vehicle and the system, from a trail such as Home > Make > 2008 > Model > Repair > Brakes > Caliper."""
+    year = next((index for index, crumb in enumerate(crumbs) if re.fullmatch(r"(?:19|20)\d\d", crumb)), 0)
+    if not 0 < year < len(crumbs) - 1:
+        return "", crumbs[-2] if len(crumbs) > 2 else ""
+    folders = [crumb for crumb in crumbs[year + 2 : -1] if crumb != "Repair and Diagnosis"]
+    system = "Trouble codes" if folders and "Trouble Codes" in folders[0] else "".join(folders[:1])
+    return f"{crumbs[year]} {crumbs[year - 1]} {crumbs[year + 1]}", system
+
+
+def _with_levels(items: list[Item]) -> list[Item]:
+    """A short line that is all bold, or styled as a title, is a heading unless it stands inside a step."""
+    has_steps = False
+    for index, item in enumerate(items):
+        if not isinstance(item, Line):
+            continue
+        if item.level == _MINOR or (item.bold and not item.level and (not item.indent or _heads_job(item))):
+            is_heading = could_be_heading(item.text.removesuffix(":") or ":") and not interrupts_steps(items, index)
+            is_label = item.text.endswith(":") and not is_section_name(item.text)
+            item.level = _MINOR if is_heading and not is_label and not has_steps else 0
+        elif has_steps and item.level > 2:
+            item.level = 0
+        has_steps = bool(STEP_TITLE.match(item.text)) or (has_steps and item.level != 1)
+    return items
+
+
+def _heads_job(line: Line) -> bool:
+    return line.text.endswith(" Procedure") and is_job_section(line.text)
+
+
+def _titled(items: list[Item], crumbs: list[str], dropped: set[int]) -> list[Item]:
+    """Make one title of the headings that open the page: the site's name for it, and the maker's."""
+    start = next((index for index, item in enumerate(items[:3]) if isinstance(item, Line) and item.level), None)
+    if start is None or not all(isinstance(item, Line) and len(item.text) < 12 for item in items[:start]):
+        return items
+    dropped.update(item.number for item in items[:start])
+    top, *rest = items[start:]
+    assert isinstance(top, Line)
+    own: list[Line] = []
+    for item in rest if crumbs else ():
+        if not isinstance(item, Line) or not item.level or is_section_name(item.text):
+            break
+        if own and not (is_code_title(item.text) and item.text.startswith("DTC")):
+            break
+        own.append(item)
+    title = _title(top.text, own[0].text if own else "", crumbs)
+    others = [code for line in own[1:] for code in find_codes(line.text) if code not in title]
+    title += f" ({', '.join(others)})" if others else ""
+    kept = [replace(line, level=0) for line in own] if len(own) > 1 else []
+    return [replace(top, text=title, level=1), *kept, *rest[len(own) :]]
+
+
+def _title(site_title: str, own_title: str, crumbs: list[str]) -> str:
+    is_folder = bool(_FOLDER.fullmatch(site_title.rpartition(": ")[2])) or is_section_name(site_title)
+    if not own_title:
+        named = [crumb for crumb in crumbs[:-1] if not _FOLDER.fullmatch(crumb)]
+        return f"{named[-1]}: {site_title}" if is_folder and named and ": " not in site_title else site_title
+    if slug(site_title) in slug(own_title) or (is_folder and (" " in own_title or ": " not in site_title)):
+        return own_title
+    return site_title if slug(own_title) in slug(site_title) else f"{own_title} ({site_title})"

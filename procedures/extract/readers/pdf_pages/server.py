@@ -1,0 +1,91 @@
+"""PDFium's process. It answers questions until its input ends, and dies of a signal if it passes a limit."""
+
+import os
+import pickle
+import resource
+import signal
+import sys
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+import pypdfium2  # type: ignore[import-untyped]
+import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
+
+from procedures.extract.readers.pdf_pages import drawing, figures
+from procedures.extract.readers.pdf_pages.objects import has_hidden_text, placed_pictures
+from procedures.extract.readers.pdf_pages.results import Damaged, Encrypted, Survey
+from procedures.extract.readers.pdf_pages.text import page_lines
+
+# PDFium keeps all that it has parsed until the file is closed.
+_PAGES_AN_OPENING = 200
+
+
+def _survey(page: pypdfium2.PdfPage) -> Survey:
+    pictures = placed_pictures(page)
+    pictured = sum(picture.area for picture in pictures) / max(page.get_width() * page.get_height(), 1)
+    is_blank = not pdfium.FPDFPage_CountObjects(page.raw)
+    listed = figures.listed(page, pictures)
+    is_searchable = pictured > 0.2 and has_hidden_text(page)
+    return Survey(page_lines(page), listed, page.get_height(), is_blank, pictured, is_searchable)
+
+
+_ABOUT_A_PAGE: dict[str, Callable[..., object]] = {
+    "survey": _survey,
+    "figures": figures.decoded,
+    "look": drawing.look,
+    "render": drawing.render,
+}
+
+
+class _OpenFile:
+    def __init__(self) -> None:
+        self._path: Path | None = None
+        self._document: Any = None
+        self._uses = 0
+
+    def answer(self, question: str, path: Path, number: int, *details: object) -> object:
+        try:
+            if path != self._path or self._uses >= _PAGES_AN_OPENING:
+                self._open(path)
+            if question == "count":
+                return len(self._document)
+            self._uses += 1
+            with closing(self._document[number - 1 if number > 0 else len(self._document)]) as page:
+                return _ABOUT_A_PAGE[question](page, *details)
+        except pypdfium2.PdfiumError as error:
+            is_locked = error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
+            return Encrypted() if is_locked else Damaged()
+        except (OSError, ValueError, OverflowError):
+            return Damaged()
+        except MemoryError:
+            os.abort()
+
+    def _open(self, path: Path) -> None:
+        if self._path:
+            self._path = None
+            self._document.close()
+        self._document = pypdfium2.PdfDocument(path)
+        self._path, self._uses = path, 0
+
+
+def _serve(seconds: float, memory: int) -> None:
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # This fails if a lower limit is in force already.
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+    file = _OpenFile()
+    with suppress(EOFError, BrokenPipeError):
+        while question := pickle.load(sys.stdin.buffer):
+            start = time.process_time()
+            signal.setitimer(signal.ITIMER_PROF, seconds)
+            answer = file.answer(*question)
+            pickle.dump((answer, time.process_time() - start), sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _serve(float(sys.argv[1]), int(sys.argv[2]))

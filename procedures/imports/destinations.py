@@ -1,0 +1,65 @@
+"""Which manual a file goes into. One engine's or one year's "Cooling" must never replace the torques in another's."""
+
+from django.db.models import QuerySet
+
+from procedures.actions.vehicles import find_or_add_vehicle, find_vehicle, read_vehicle_name
+from procedures.extract.packs import Manifest
+from procedures.extract.results import ImportedManual
+from procedures.locks import lock_until_commit
+from procedures.models import Import, Manual, VehicleModel
+from procedures.models.library import LONGEST_MANUAL_TITLE
+from procedures.refusals import Refused
+
+
+def manual_named(title: str, vehicles: list[VehicleModel]) -> Manual | None:
+    """By a title that someone typed, which may be a full one. None means that a new manual gets it."""
+    manuals = _manuals_of(vehicles)
+    exact = [manual for manual in manuals if manual.full_title.casefold() == title.casefold()]
+    found = _only(exact or list(manuals.filter(title__iexact=title)))
+    if not found and len(title) > LONGEST_MANUAL_TITLE:
+        raise Refused("long-title", f"A manual's title holds at most {LONGEST_MANUAL_TITLE} characters.")
+    return found
+
+
+def manual_for(job: Import, imported: ImportedManual, manifest: Manifest | None) -> Manual:
+    """Adds the manual and its vehicles if they are new. Call it in a transaction."""
+    if job.manual:
+        return job.manual
+    if not (job.vehicle_name or imported.vehicle):
+        raise Refused("no-vehicle", f"{job.name} does not say which vehicle it is for. Import it again and name one.")
+    lock_until_commit("add a manual")
+    if manifest and not job.vehicle_name:
+        vehicles = vehicles_of(manifest)
+    else:
+        vehicles = [read_vehicle_name(job.vehicle_name or imported.vehicle)]
+    title = job.manual_title or imported.title[:LONGEST_MANUAL_TITLE]
+    namesakes = _manuals_of(vehicles).filter(title__iexact=title)
+    if manifest:
+        namesakes = namesakes.filter(applies_to__iexact=manifest.applies_to)
+        if not job.vehicle_name:
+            known = [one.pk for one in map(find_vehicle, vehicles) if one]
+            namesakes = namesakes.exclude(vehicles__in=VehicleModel.objects.exclude(pk__in=known))
+    if existing := manual_named(title, vehicles) if job.manual_title else _only(list(namesakes)):
+        return existing
+    stated = {"applies_to": manifest.applies_to, "is_sample": manifest.is_sample} if manifest else {}
+    manual = Manual.objects.create(title=title, is_from_import=True, **stated)
+    for vehicle in vehicles:
+        vehicle.is_from_import = True
+        manual.vehicles.add(find_or_add_vehicle(vehicle))
+    return manual
+
+
+def vehicles_of(manifest: Manifest) -> list[VehicleModel]:
+    return [VehicleModel(**vars(vehicle)) for vehicle in manifest.vehicles]
+
+
+def _manuals_of(vehicles: list[VehicleModel]) -> QuerySet[Manual]:
+    return Manual.objects.filter(vehicles__in=list(filter(None, map(find_vehicle, vehicles)))).distinct()
+
+
+def _only(manuals: list[Manual]) -> Manual | None:
+    if len(manuals) > 1:
+        titles = " and ".join(f'"{manual.full_title}"' for manual in manuals)
+        advice = 'Give the whole of one as the manual\'s title, or open it and choose "Import into it".'
+        raise Refused("which-manual", f"More than one manual fits: {titles}. {advice}")
+    return manuals[0] if manuals else None

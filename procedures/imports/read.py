@@ -1,0 +1,121 @@
+"""Read a received file into candidates for review, all of them or none."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import asdict, replace
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from procedures.actions.figures import add_figure
+from procedures.actions.publish import count_defects
+from procedures.chunks import in_chunks
+from procedures.core.format.document import slug
+from procedures.core.format.write import write
+from procedures.extract.packs import Manifest, Pack, read_any
+from procedures.extract.results import Hooks, ImportedManual, ImportedProcedure
+from procedures.imports.destinations import manual_for, vehicles_of
+from procedures.imports.match import match_procedures
+from procedures.imports.status import Progress, move_on
+from procedures.models import Candidate, Figure, Import, Manual
+from procedures.refusals import Refused
+from procedures.storage import deferred_sync
+from procedures.stored import local_path
+
+
+def read_import(job: Import, progress: Progress) -> None:
+    pictures: dict[str, str] = {}
+    with local_path(job.original) as path:
+        with deferred_sync():
+            imported, pack = read_any(path, job.name, Hooks(progress, _picture_keeper(job, pictures)))
+        _save_for_review(job, imported, pack, pictures)
+
+
+@transaction.atomic
+def _save_for_review(job: Import, imported: ImportedManual, pack: Pack | None, pictures: dict[str, str]) -> None:
+    manual = manual_for(job, imported, pack.manifest() if pack else None)
+    if pack:
+        with deferred_sync():
+            imported = _with_figures(job, imported, pack, manual)
+    figures = [Figure(manual=manual, name=name, file=path) for name, path in pictures.items()]
+    Figure.objects.bulk_create(figures, batch_size=2000, ignore_conflicts=True)
+    taken = _titles_sent_with(job, manual)
+    for chunk in in_chunks(list(enumerate(imported.procedures, start=1))):
+        candidates = [_candidate(job, position, _retitled(job, read, taken)) for position, read in chunk]
+        match_procedures(job, manual, candidates)
+        Candidate.objects.bulk_create(candidates)
+    move_on(job, Import.Status.READY, manual=manual, remarks=imported.remarks)
+
+
+def _titles_sent_with(job: Import, manual: Manual) -> set[str]:
+    """Those of the other files that came with this one, now or on an earlier occasion."""
+    batches = {job.batch, *manual.imports.filter(sha256=job.sha256).values_list("batch", flat=True)}
+    siblings = manual.imports.filter(batch__in=batches).exclude(sha256=job.sha256)
+    return set(Candidate.objects.filter(source__in=siblings).values_list("title_key", flat=True))
+
+
+def _picture_keeper(job: Import, pictures: dict[str, str]) -> Callable[[bytes, str], str]:
+    held = set(job.manual.figures.values_list("name", flat=True)) if job.manual else set()
+
+    def keep(data: bytes, suffix: str) -> str:
+        # Named by content, so that a newer file with the same picture gives the same text.
+        name = f"{hashlib.sha256(data).hexdigest()[:20]}.{suffix.lstrip('.').lower()}"
+        if name not in pictures and name not in held:
+            path = f"{job.picture_folder}/{name}"
+            # An attempt that was killed may have left half of it.
+            default_storage.delete(path)
+            pictures[name] = default_storage.save(path, ContentFile(data))
+        return name
+
+    return keep
+
+
+def _uncovered(manifest: Manifest, manual: Manual) -> list[str]:
+    covered = {vehicle.name_key for vehicle in manual.vehicles.all()}
+    uncovered = (vehicle for vehicle in vehicles_of(manifest) if vehicle.name_key not in covered)
+    advice = "which the manual here does not cover. To add it, edit the manual's details."
+    return [f"The file is for the {vehicle}, {advice}" for vehicle in uncovered]
+
+
+def _with_figures(job: Import, imported: ImportedManual, pack: Pack, manual: Manual) -> ImportedManual:
+    """Store an export's figures. One that has changed gets a new name, and the pages that show it follow."""
+    procedures, remarks = imported.procedures, [*imported.remarks, *_uncovered(pack.manifest(), manual)]
+    for name, data in pack.figures():
+        try:
+            stored = add_figure(manual, name, data, job.picture_folder)
+        except Refused as refusal:
+            remarks.append(str(refusal))
+            continue
+        if stored != name:
+            procedures = [
+                replace(one, markdown=one.markdown.replace(f"]({name})", f"]({stored})")) for one in procedures
+            ]
+    return replace(imported, procedures=procedures, remarks=remarks)
+
+
+def _retitled(job: Import, read: ImportedProcedure, taken: set[str]) -> ImportedProcedure:
+    """Two files sent together may each have a "Removal". Neither is a newer version of the other."""
+    if slug(read.document.title) not in taken:
+        return read
+    title = f"{read.document.title[:200]} ({job.name[-80:]})"
+    document = replace(read.document, title=title if slug(title) not in taken else f"{title} {job.pk}")
+    return replace(read, document=document, markdown=write(document))
+
+
+def _candidate(job: Import, position: int, read: ImportedProcedure) -> Candidate:
+    return Candidate(
+        source=job,
+        position=position,
+        title=read.document.title,
+        title_key=slug(read.document.title),
+        kind=read.document.kind,
+        step_count=len(read.document.steps),
+        markdown=read.markdown,
+        stored_findings=[asdict(finding) for finding in read.findings],
+        defect_count=count_defects(read.findings),
+        is_held_back=bool(read.document.held_back),
+        stored_lines=[(line.number, line.text.replace("\0", ""), line.page) for line in read.source_lines],
+        source_path=read.source_path,
+        scanned_pages=list(read.scanned_pages),
+    )

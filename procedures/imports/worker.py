@@ -1,0 +1,70 @@
+"""Work through waiting imports. A lock that dies with its process marks the one in hand, so a restart resumes it."""
+
+import logging
+from contextlib import suppress
+
+from django.db import InterfaceError, OperationalError
+from django.db.models import F
+
+from procedures.extract.results import UnreadableFile
+from procedures.imports.publish import publish_import
+from procedures.imports.read import read_import
+from procedures.imports.recount import recount_next
+from procedures.imports.status import Cancelled, Progress, move_on, reporting
+from procedures.imports.upload import remove_files, storage_failure
+from procedures.locks import try_lock
+from procedures.models import Import
+from procedures.refusals import Refused
+
+MOST_ATTEMPTS = 3
+
+logger = logging.getLogger(__name__)
+
+
+def work_on_next() -> bool:
+    """False when there was nothing to do."""
+    waiting = Import.objects.filter(status__in=[Import.Status.READING, Import.Status.PUBLISHING])
+    return any(work_on(job) for job in waiting.order_by("pk")) or recount_next()
+
+
+def work_on(job: Import, watch: Progress | None = None) -> bool:
+    """Take one import to its next resting status. False when another process has it."""
+    with try_lock(f"import {job.pk}") as is_ours:
+        if is_ours:
+            job.refresh_from_db()
+            if job.is_working:
+                _attempt(job, watch)
+    job.refresh_from_db()
+    return is_ours
+
+
+def _attempt(job: Import, watch: Progress | None) -> None:
+    if job.attempts >= MOST_ATTEMPTS:
+        _fail(job, f"The work on {job.name} was cut short {MOST_ATTEMPTS} times. The server may lack memory or disk.")
+        return
+    Import.objects.filter(pk=job.pk).update(attempts=F("attempts") + 1)
+    try:
+        with reporting(job, watch) as progress:
+            (read_import if job.status == Import.Status.READING else publish_import)(job, progress)
+    except (Cancelled, UnreadableFile, Refused) as error:
+        _fail(job, str(error))
+    except (OperationalError, InterfaceError):
+        # The database went away. The import stays queued for when it is back.
+        raise
+    except OSError as error:
+        _fail(job, storage_failure(job, error))
+    except Exception:
+        logger.exception("Import %s failed", job.pk)
+        _fail(job, f"Baybook met a fault of its own in {job.name}. The server's log has the details.")
+
+
+def _fail(job: Import, message: str) -> None:
+    """A status that someone has changed meanwhile, as by cancelling, stands."""
+    was_reading = job.status == Import.Status.READING
+    with suppress(Cancelled):
+        if was_reading:
+            move_on(job, Import.Status.FAILED, failure=message, manual=None)
+        else:
+            move_on(job, Import.Status.READY, failure=message)
+    if was_reading:
+        remove_files(job)

@@ -1,0 +1,1 @@
+"""Tables derived from the live revisions, with one builder each."""

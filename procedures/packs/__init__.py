@@ -1,7 +1,0 @@
-"""A manual as files that git can keep: manual.toml, a Markdown file a procedure, and figures/. No Django."""
-
-from procedures.packs.manifest import MANIFEST, Manifest, PackVehicle, read_manifest
-from procedures.packs.reading import Pack, read_any
-from procedures.packs.writing import write_pack
-
-__all__ = ["MANIFEST", "Manifest", "Pack", "PackVehicle", "read_any", "read_manifest", "write_pack"]

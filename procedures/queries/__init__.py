@@ -1,0 +1,1 @@
+"""Questions about the library. Nothing here writes."""

@@ -1,0 +1,36 @@
+"""What to know before trusting a figure that is read away from its step, in a search result or on a sheet."""
+
+from typing import TypeVar
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from procedures.actions.remarks import open_flags
+from procedures.models import SearchEntry, Spec
+
+Row = TypeVar("Row", Spec, SearchEntry)
+
+
+def with_standing(rows: QuerySet[Row]) -> QuerySet[Row]:
+    """Adds `is_checked`, `is_flagged` and `is_doubted`."""
+    flags = open_flags().filter(procedure=OuterRef("procedure"))
+    # The search index is the one table that holds each step's words.
+    doubts = SearchEntry.objects.filter(
+        procedure=OuterRef("procedure"), step=OuterRef("step"), text__contains="DOUBT: "
+    )
+    return rows.annotate(
+        is_checked=Q(procedure__live__sign_off__isnull=False),
+        is_flagged=Exists(flags.filter(Q(step=OuterRef("step")) | Q(step=""))),
+        is_doubted=Exists(doubts),
+    )
+
+
+def caveat(row: Spec | SearchEntry) -> str:
+    """`row` came through `with_standing`."""
+    manual, standing = row.procedure.manual, vars(row)
+    said = {
+        "flagged as wrong": standing["is_flagged"],
+        "its step carries a doubt": standing["is_doubted"],
+        f"only {manual.applies_to}": manual.applies_to,
+        "model-written sample" if manual.is_sample else "unchecked": not standing["is_checked"],
+    }
+    return ", ".join(words for words, holds in said.items() if holds)

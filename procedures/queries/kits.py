@@ -1,0 +1,121 @@
+"""Everything a job needs, gathered through every job that it calls."""
+
+from dataclasses import dataclass, field
+
+from procedures.actions.remarks import open_flags
+from procedures.core.engine.frames import find_section
+from procedures.core.format.document import (
+    Block,
+    Call,
+    Document,
+    Link,
+    Notice,
+    Supply,
+    Tool,
+    ToProcedure,
+    Torque,
+    is_doubt,
+    slug,
+)
+from procedures.core.format.references import without_brackets
+from procedures.core.measures.torques import blocks_to_quote
+from procedures.models import Procedure, VehicleModel
+from procedures.models.catalogue import tool_key
+from procedures.queries.links import find_targets
+
+MOST_JOBS = 100
+
+
+@dataclass(frozen=True)
+class Needed:
+    """One line of a kit, where it comes from, and what a reader of that step would be warned of."""
+
+    block: Block
+    procedure: Procedure
+    step: str
+    is_flagged: bool
+    is_doubted: bool
+
+
+@dataclass
+class Kit:
+    """Each is keyed so that what two jobs both need is listed once.
+
+    A torque is never merged across steps, nor a part across jobs: one job's "Gasket" is not another's.
+    """
+
+    tools: dict[str, Needed] = field(default_factory=dict)
+    parts: dict[tuple[int, str], Needed] = field(default_factory=dict)
+    fluids: dict[str, Needed] = field(default_factory=dict)
+    torques: dict[tuple[int, str, Torque], Needed] = field(default_factory=dict)
+    warnings: dict[str, Needed] = field(default_factory=dict)
+    missing: dict[str, Link] = field(default_factory=dict)
+    jobs: dict[int, Procedure] = field(default_factory=dict)
+    is_cut_short: bool = False
+
+    @property
+    def part_names(self) -> list[tuple[str, Procedure]]:
+        """Each with the job that uses it up."""
+        parts = self.parts.values()
+        return [(without_brackets(one.block.text), one.procedure) for one in parts if isinstance(one.block, Supply)]
+
+
+def gather_kit(procedure: Procedure, vehicle: VehicleModel) -> Kit:
+    kit, waiting = Kit(), [(procedure, "")]
+    seen = {(procedure.pk, "")}
+    while waiting:
+        job, section = waiting.pop(0)
+        calls = _gather(kit, job, section)
+        targets = find_targets(calls, vehicle, job.manual)
+        for link in calls:
+            # A title that several pages share is as good as missing: picking one would be a guess.
+            found = targets.get(slug(link.title), [])
+            if len(found) != 1 or not _has(found[0], link.section):
+                lacked = link if len(found) == 1 else Link(link.title)
+                kit.missing.setdefault(slug(str(lacked)), lacked)
+            elif (found[0].pk, slug(link.section)) not in seen:
+                seen.add((found[0].pk, slug(link.section)))
+                waiting.append((found[0], link.section))
+        if len(kit.jobs) >= MOST_JOBS:
+            kit.is_cut_short = bool(waiting)
+            break
+    return kit
+
+
+def _document(procedure: Procedure) -> Document:
+    return procedure.live.document if procedure.live else Document(procedure.title)
+
+
+def _has(procedure: Procedure, section: str) -> bool:
+    document = _document(procedure)
+    return not document.held_back and bool(find_section(document, section) if section else document.sections)
+
+
+def _gather(kit: Kit, job: Procedure, section_title: str) -> list[Link]:
+    """Adds one job, or one section and whatever stands outside the steps. Returns its calls."""
+    kit.jobs[job.pk] = job
+    document, calls = _document(job), []
+    wanted = find_section(document, section_title) if section_title else None
+    sections = [one for one in document.sections if wanted in (None, one) or not one.steps]
+    gathered = Document(job.title, tuple(sections))
+    flagged = set(open_flags().filter(procedure=job).values_list("step", flat=True))
+    doubted = {placed.key if placed else "" for placed, block in gathered.blocks() if is_doubt(block)}
+    for placed, block in blocks_to_quote(gathered):
+        step = placed.key if placed else ""
+        needed = Needed(block, job, step, is_flagged=bool(flagged & {step, ""}), is_doubted=step in doubted)
+        match block:
+            case Tool(number, name):
+                kit.tools.setdefault(tool_key(number, name), needed)
+            case Supply("new part", text):
+                kit.parts.setdefault((job.pk, slug(text)), needed)
+            case Supply(_, text):
+                kit.fluids.setdefault(slug(text), needed)
+            case Torque() if not document.held_back:
+                kit.torques.setdefault((job.pk, needed.step, block), needed)
+            case Notice("warning" | "caution", markdown):
+                kit.warnings.setdefault(slug(markdown), needed)
+            case Call(link):
+                calls.append(link)
+    # A job that always ends by going on to another needs that one's kit too.
+    only_ways = (placed.step.branches[0] for placed in gathered.placed_steps() if len(placed.step.branches) == 1)
+    return calls + [way.target.link for way in only_ways if isinstance(way.target, ToProcedure)]

@@ -1,0 +1,133 @@
+"""Show a document's text to one reader: references become links, and figures find their pictures."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.db.models import F, QuerySet
+from django.utils.functional import cached_property
+from django.utils.html import escape, format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from procedures.core.format.document import Document, Figure, Link, slug
+from procedures.core.format.references import REFERENCE, read_link, references
+from procedures.core.memoize import memoize
+from procedures.core.rules import tables_in
+from procedures.keeping import Kept, address
+from procedures.models import Figure as StoredFigure
+from procedures.models import Manual, Procedure, VehicleModel
+from procedures.prepared import AnyOf, Slot, prepared
+from procedures.queries.links import find_targets, find_withdrawn, procedure_url
+from procedures.rendering.markup import to_html
+from procedures.rendering.units import convert_html_text
+
+# Private-use characters hold a reference's place while the Markdown around it is converted.
+_OPEN, _CLOSE = "\ue000", "\ue001"
+_TAG_OR_PLACE = re.compile(rf"(<(?:[^>\"]|\"[^\"]*\")*>|{_OPEN}\d+{_CLOSE})")
+
+
+# Text with its references taken out: HTML, with a link wherever one goes.
+_Pieces = tuple[str | Link, ...]
+_pieces: Kept[_Pieces] = Kept(most_characters=8_000_000)
+_ENTRY_CHARACTERS = 300
+
+
+@memoize
+def has_rules(document: Document) -> bool:
+    return bool(tables_in(document))
+
+
+@memoize
+def _links(document: Document) -> set[Link]:
+    return {link for _, link, _ in references(document)}
+
+
+@memoize
+def _picture_names(document: Document) -> list[str]:
+    return list({block.picture for _, block in document.blocks() if isinstance(block, Figure) and block.picture})
+
+
+@prepared
+def _stored_figures(manual_id: Slot, names: Slot) -> QuerySet[StoredFigure]:
+    return StoredFigure.objects.filter(AnyOf(F("name"), names), manual=manual_id).only("name")
+
+
+@dataclass(frozen=True)
+class Presenter:
+    document: Document
+    vehicle: VehicleModel
+    manual: Manual
+    units: str
+
+    @cached_property
+    def targets(self) -> dict[str, list[Procedure]]:
+        return find_targets(_links(self.document), self.vehicle, self.manual)
+
+    @cached_property
+    def _withdrawn(self) -> dict[str, Procedure]:
+        return find_withdrawn(_links(self.document), self.vehicle)
+
+    @cached_property
+    def _pictures(self) -> dict[str, int]:
+        names = _picture_names(self.document)
+        return {figure.name: figure.pk for figure in _stored_figures(self.manual.pk, names)} if names else {}
+
+    def picture_url(self, figure: Figure) -> str:
+        return address("figure", self._pictures[figure.picture]) if figure.picture in self._pictures else ""
+
+    def link(self, link: Link) -> SafeString:
+        targets = self.targets.get(slug(link.title), [])
+        urls = [procedure_url(self.vehicle, target.pk, section=link.section) for target in targets]
+        if len(targets) == 1:
+            return format_html('<a href="{}">{}</a>', urls[0], link)
+        if not targets and (gone := self._withdrawn.get(slug(link.title))):
+            why = procedure_url(self.vehicle, gone.pk)
+            return format_html('{} <small>(<a href="{}">withdrawn</a>)</small>', link, why)
+        if not targets:
+            return format_html('<span class="unresolved">{} <small>(not in the library)</small></span>', link)
+        choices = format_html_join(", ", '<a href="{}">{}</a>', ((url, n) for n, url in enumerate(urls[:9], start=1)))
+        return format_html("{} <small>(several pages have this name: {})</small>", link, choices)
+
+    def line(self, text: str) -> SafeString:
+        """Plain text that may hold references."""
+        return self._shown(text, escape)
+
+    def prose(self, markdown: str) -> SafeString:
+        return self._shown(markdown, _prose_html)
+
+    def _shown(self, text: str, as_html: Callable[[str], str]) -> SafeString:
+        key = (text, as_html, self.units)
+        pieces = _pieces.get(key)
+        if pieces is None:
+            pieces = _in_pieces(*key)
+            _pieces.put(key, pieces, _ENTRY_CHARACTERS + len(text) + sum(len(str(piece)) for piece in pieces))
+        return SafeString("".join([piece if isinstance(piece, str) else self.link(piece) for piece in pieces]))
+
+
+def _prose_html(markdown: str) -> str:
+    html = to_html(markdown).replace("<table>", '<div class="scrolls" tabindex="0"><table>')
+    return html.replace("</table>", "</table></div>")
+
+
+def _in_pieces(text: str, as_html: Callable[[str], str], units: str) -> _Pieces:
+    marked, links = _hold_places(text)
+    places = {f"{_OPEN}{number}{_CLOSE}": link for number, link in enumerate(links)}
+    # Tags are passed over whole, so a reference typed inside a link's address cannot break out of it.
+    split = enumerate(_TAG_OR_PLACE.split(as_html(marked)))
+    pieces = (places.get(piece, piece) if index % 2 else convert_html_text(piece, units) for index, piece in split)
+    joined: list[str | Link] = []
+    for is_link, group in groupby(pieces, lambda piece: isinstance(piece, Link)):
+        alike = list(group)
+        joined += alike if is_link else ["".join(map(str, alike))]
+    return tuple(joined)
+
+
+def _hold_places(text: str) -> tuple[str, list[Link]]:
+    links: list[Link] = []
+
+    def hold(match: re.Match[str]) -> str:
+        links.append(read_link(match[1]))
+        return f"{_OPEN}{len(links) - 1}{_CLOSE}"
+
+    return REFERENCE.sub(hold, text.replace(_OPEN, "")), links

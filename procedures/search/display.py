@@ -1,0 +1,61 @@
+"""Entries as the results that a person reads."""
+
+from typing import NamedTuple
+
+from procedures.models import SearchEntry, Tool
+from procedures.queries.links import procedure_url
+from procedures.search.loading import Candidate
+from procedures.search.query import Wanted
+from procedures.search.scope import Scope
+
+SNIPPET_LENGTH = 180
+_PAGE = SearchEntry.Kind.PROCEDURE.value
+
+
+class Result(NamedTuple):
+    """`within` names the job that a step or spec belongs to."""
+
+    kind: str
+    title: str
+    url: str
+    snippet: str = ""
+    within: str = ""
+    vehicles: str = ""
+    passes: tuple[str, ...] = ()
+    # What to know before trusting a figure that is read straight from the result.
+    caveat: str = ""
+
+
+def result_for(entry: Candidate, wanted: list[Wanted], scope: Scope) -> Result:
+    if entry.tool:
+        return tool_result(entry.tool, f"Used in {entry.page_title}")
+    vehicles, is_page = scope.vehicles_of[entry.manual_id], entry.kind == _PAGE
+    return Result(
+        kind=entry.page_kind if is_page else entry.kind,
+        title=entry.title,
+        url=procedure_url(vehicles[0], entry.procedure_id, step=entry.step),
+        snippet=_shortened(_best_sentence(entry, wanted)),
+        within="" if is_page else entry.page_title,
+        vehicles=", ".join(map(str, vehicles)),
+        passes=entry.passes,
+        caveat=entry.caveat,
+    )
+
+
+def tool_result(tool: Tool, snippet: str) -> Result:
+    return Result("tool", str(tool), tool.get_absolute_url(), _shortened(snippet))
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= SNIPPET_LENGTH else text[:SNIPPET_LENGTH].rpartition(" ")[0] + "…"
+
+
+def _best_sentence(entry: Candidate, wanted: list[Wanted]) -> str:
+    """The first that holds the most of what was asked for. The text's first line only repeats the title."""
+    sentences, lines = entry.text.split("\n")[1:], entry.text_terms.split("\n")[1:]
+    held = [one for one in wanted if one.weight_in(entry.text_terms)] if len(sentences) > 1 else []
+    best, most = sentences[0] if sentences else "", 0.0
+    for sentence, line in zip(sentences, lines, strict=False) if held else ():
+        if (weight := sum([one.weight_in(line) for one in held])) > most:
+            best, most = sentence, weight
+    return best

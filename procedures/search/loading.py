@@ -1,0 +1,77 @@
+"""Entries, with all that it takes to rank and show them. Each is read once in an edition of the library."""
+
+import json
+from typing import NamedTuple
+
+from django.db.models import F, QuerySet
+
+from procedures.keeping import Kept
+from procedures.models import SearchEntry, Spec, Tool
+from procedures.prepared import AnyOf, Slot, prepared, rows
+from procedures.queries.caveats import caveat, with_standing
+from procedures.search.synonyms import word_count
+
+_ENTRIES = """
+    SELECT entry.id, procedure_id, entry.manual_id, entry.kind, step, entry.title, page.title, page.kind,
+        left(heading_terms, 8000), context_terms, left(text_terms, 8000), left(text, 16000),
+        passes::text, tool.key, tool.number, tool.name
+    FROM unnest((SELECT $1::bigint[])) AS id JOIN procedures_searchentry AS entry USING (id)
+    JOIN procedures_procedure AS page ON page.id = procedure_id
+    LEFT JOIN procedures_tool AS tool ON tool.id = tool_id
+"""
+_CHARACTERS_BESIDE_THE_TEXT = 1000
+_FIGURES = set(Spec.Kind.values)
+
+
+class Candidate(NamedTuple):
+    """A `SearchEntry`, with what its page, tool and standing add."""
+
+    pk: int
+    procedure_id: int
+    manual_id: int
+    kind: str
+    step: str
+    title: str
+    page_title: str
+    page_kind: str
+    heading_terms: str
+    # Each line of that, with its number of words.
+    headings: list[tuple[str, int]]
+    context_terms: str
+    text_terms: str
+    text: str
+    passes: tuple[str, ...]
+    tool: Tool | None
+    caveat: str
+
+
+_kept: Kept[Candidate] = Kept(most_characters=12_000_000)
+
+
+def read_entries(ids: list[int], edition: str) -> list[Candidate]:
+    """An entry is left out if its page was published again a moment ago."""
+    found = {pk: _kept.get((edition, pk)) for pk in ids}
+    if unread := [pk for pk, entry in found.items() if entry is None]:
+        for entry in _read(unread):
+            size = len(entry.text) + len(entry.text_terms) + 2 * len(entry.heading_terms)
+            found[entry.pk] = _kept.put((edition, entry.pk), entry, size + _CHARACTERS_BESIDE_THE_TEXT)
+    return list(filter(None, found.values()))
+
+
+def _read(ids: list[int]) -> list[Candidate]:
+    found = rows(_ENTRIES, [ids])
+    figures = [pk for pk, _, _, kind, *_ in found if kind in _FIGURES]
+    caveats = {figure.pk: caveat(figure) for figure in _with_standing(figures)} if figures else {}
+    entries = []
+    for *place, heading_terms, context_terms, text_terms, text, passes, key, number, name in found:
+        headings = [(heading, max(word_count(heading), 1)) for heading in heading_terms.split("\n")]
+        tool = Tool(key=key, number=number, name=name) if key else None
+        words = (heading_terms, headings, context_terms, text_terms, text)
+        entries.append(Candidate._make((*place, *words, tuple(json.loads(passes)), tool, caveats.get(place[0], ""))))
+    return entries
+
+
+@prepared
+def _with_standing(ids: Slot) -> QuerySet[SearchEntry]:
+    figures = with_standing(SearchEntry.objects.filter(AnyOf(F("pk"), ids))).select_related("procedure__manual")
+    return figures.only("procedure__manual__applies_to", "procedure__manual__is_sample")

@@ -1,9 +1,0 @@
-import pytest
-
-
-@pytest.fixture
-def desk(transactional_db, admin, uploads):
-    # Django is not set up yet when pytest reads this file.
-    from tests.procedures.importing.desk import Desk
-
-    return Desk(admin, uploads)

@@ -1,0 +1,127 @@
+"""The same file a second time: sent again, or read again from its kept copy."""
+
+from dataclasses import replace
+
+import pytest
+
+from procedures.extract.manuals import read_manual
+from procedures.models import Import, Manual, Procedure
+from tests.pages import Page
+from tests.procedures.extract.making import zipped
+from tests.procedures.imports.manuals import HORN, NEWER_HORN, WIPER, illustrated
+
+JOB = "Head Replacement\n1. Install the gasket.\n2. Fit the head.\n3. Tighten the head bolts to 30 N.m.\n"
+
+
+def read_again(desk, job):
+    Page(desk.client, job.get_absolute_url()).press("Read this file again")
+    desk.work()
+    return Import.objects.first()
+
+
+def outcomes(job):
+    return [candidate.outcome for candidate in job.candidates.all()]
+
+
+def test_an_earlier_file_sent_again_is_reviewed_and_can_go_back_in(desk):
+    desk.load(HORN)
+    desk.load(NEWER_HORN)
+    again = desk.read(HORN)
+    assert (again.status, outcomes(again)) == ("ready", ["updated"])
+    assert "Publishing replaces 1 page" in desk.page(again)
+    desk.publish(again)
+    assert "the fuse" in Procedure.objects.get().live.source
+
+
+@pytest.mark.parametrize("is_published", [True, False])
+def test_the_same_file_can_go_into_another_manual(desk, is_published):
+    (desk.load if is_published else desk.read)(HORN, manual="Body")
+    again = desk.read(HORN, manual="Electrics")
+    assert (again.status, again.manual.title, outcomes(again)) == ("ready", "Electrics", ["new"])
+
+
+def test_the_same_file_under_any_name_adds_no_manual_revision_or_stored_file(desk):
+    desk.load(illustrated(), "horn.html")
+    stored = desk.stored()
+    again = desk.load(illustrated(), "copy.html")
+    assert (outcomes(again), Manual.objects.count(), desk.stored()) == (["unchanged"], 1, stored)
+    assert Procedure.objects.get().live.number == 1
+
+
+def test_a_file_that_waits_for_review_is_not_queued_twice(desk):
+    job = desk.read(HORN)
+    assert desk.send({"copy.txt": HORN}).url == job.get_absolute_url()
+    assert "not published yet" in desk.page(job)
+
+
+@pytest.fixture
+def misread(desk, monkeypatch, tmp_path):
+    """Published by a reader that cut the job in two."""
+
+    def cut_in_two(path, name, hooks):
+        halves = []
+        for half in (JOB.replace("2. Fit the head.\n", ""), "Left Side\n1. Fit the head.\n4. Wipe it.\n"):
+            (tmp_path / "half").write_text(half)
+            halves += (manual := read_manual(tmp_path / "half", name)).procedures
+        return replace(manual, procedures=halves), None
+
+    with monkeypatch.context() as patch:
+        patch.setattr("procedures.imports.read.read_any", cut_in_two)
+        job = desk.load(JOB, "head.txt")
+    assert [page.is_held_back for page in Procedure.objects.all()] == [True, True]
+    return job
+
+
+def test_a_new_reading_replaces_what_was_held_back_and_withdraws_the_left_overs(desk, misread):
+    again = read_again(desk, misread)
+    assert "withdraws 1 page that only the earlier reading of this file made: Left Side" in desk.page(again)
+    desk.publish(again)
+    whole = Procedure.objects.published().get()
+    assert (whole.is_held_back, whole.live.number, len(whole.live.document.steps)) == (False, 2, 3)
+
+
+def test_a_zips_pages_keep_their_own_text_when_a_new_reading_titles_them_otherwise(desk, monkeypatch):
+    def page(words):
+        return f"<html><body><h1>Fuel Filter</h1>{words}</body></html>"
+
+    pages = {"1.html": page("<a href='2.html'>Replace</a>"), "2.html": page("Petrol."), "3.html": page("Diesel.")}
+    with monkeypatch.context() as patch:
+        # As a reader did that took a list of links for a page.
+        patch.setattr("procedures.extract.readers.html.pictures_among", lambda items: [True])
+        job = desk.load(zipped(pages), "manual.zip")
+    links, petrol, diesel = Procedure.objects.all()
+    desk.publish(read_again(desk, job))
+    live = [(one.pk, one.title, one.live.source.split()[-1]) for one in Procedure.objects.published()]
+    assert live == [(petrol.pk, "Fuel Filter", "Petrol."), (diesel.pk, "Fuel Filter (2)", "Diesel.")]
+    newer = desk.read(zipped(pages | {"2.html": page("Unleaded.")}), "manual.zip")
+    assert [one.procedure for one in newer.candidates.all()] == [petrol, diesel]
+    assert Procedure.objects.get(is_withdrawn=True) == links
+
+
+def test_discarding_a_new_reading_keeps_the_original_and_the_pages(desk, misread):
+    desk.press(read_again(desk, misread), "cancel")
+    assert b"".join(desk.client.get(f"/imports/{misread.pk}/original/")) == JOB.encode()
+    assert Procedure.objects.published().count() == 2
+
+
+def test_reading_an_old_file_again_does_not_undo_a_later_one(desk):
+    old = desk.load(HORN)
+    desk.load(NEWER_HORN)
+    again = read_again(desk, old)
+    assert outcomes(again) == outcomes(desk.publish(again)) == ["conflict"]
+    assert "fuse 12" in Procedure.objects.get().live.source
+
+
+def test_each_of_two_files_that_shared_a_title_finds_its_own_page_again(desk):
+    desk.send({"a.txt": HORN, "b.txt": NEWER_HORN}, manual="Body")
+    desk.work()
+    for job in [desk.publish(job) for job in Import.objects.order_by("pk")]:
+        assert outcomes(read_again(desk, job)) == ["unchanged"]
+
+
+def test_only_a_published_import_with_its_original_is_read_again_and_a_double_tap_once(desk):
+    waiting, lost, published = desk.read(WIPER, "a.txt"), desk.load(JOB, "b.txt"), desk.load(HORN)
+    lost.original.storage.delete(lost.original.name)
+    for job in (waiting, lost, published, published):
+        desk.press(job, "reread")
+    assert [job.first_reading for job in Import.objects.filter(status="reading")] == [published]
