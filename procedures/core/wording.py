@@ -7,6 +7,14 @@ from typing import Literal
 from procedures.core.format.document import Branch, Finish, Step, Text
 from procedures.core.measures.quantities import Quantity, find_quantities
 
+_SIDES = [
+    set(sides.split())
+    for sides in (
+        *("left right lh rh", "front rear", "upper lower", "inner outer", "intake exhaust", "inlet outlet"),
+        *("driver passenger", "high low", "positive negative", "automatic manual", "clockwise counterclockwise"),
+        *("remove install", "removal installation", "connect disconnect", "tighten loosen", "raise lower"),
+    )
+]
 _OPPOSITES = {"yes": "No", "no": "Yes", "ok": "NG", "ng": "OK"}
 _WORK_DONE = re.compile(
     r"\b(?:did|have) you (?:complete|finish)|\b(?:action|repairs?|replacement|procedure|work)\b.{0,20}\b"
@@ -124,3 +132,8 @@ def _still_speaks_of_difference(before: str) -> bool:
     if not earlier or re.search(_CHANGES_THE_SUBJECT, since) or find_quantities(since):
         return False
     return not ("," in since and re.search(_LEVEL_BEFORE, since))
+
+
+def are_opposites(one: set[str], other: set[str]) -> bool:
+    """Whether two sets of words name different sides or directions, however much else they share."""
+    return any(one & sides and other & sides and one & sides != other & sides for sides in _SIDES)

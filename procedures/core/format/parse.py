@@ -8,6 +8,7 @@ from procedures.core.format.branch_lines import read_branch
 from procedures.core.format.document import Block, Branch, Call, Document, Notice, NoticeLevel, Section, Step, Text
 from procedures.core.format.findings import Finding
 from procedures.core.format.front_matter import LONGEST_TITLE, MARK, read_setting
+from procedures.core.format.ids import without_ids
 from procedures.core.format.references import links_in
 from procedures.core.format.syntax import LineError, keyword, one_line, unquote
 
@@ -29,6 +30,7 @@ class Parsed:
 
 
 def parse(source: str) -> Parsed:
+    source = without_ids(source)
     if len(source) > LONGEST_SOURCE:
         return _refused(f"A procedure holds at most {LONGEST_SOURCE:,} characters. Split this one.")
     if "\0" in source:

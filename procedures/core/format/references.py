@@ -1,9 +1,9 @@
 """[[Title > Section]] references inside text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from procedures.core.format.document import Block, Call, Document, Link, Notice, PlacedStep, Text, ToProcedure
+from procedures.core.format.document import Block, Call, Document, Link, Notice, PlacedStep, Text, ToProcedure, slug
 
 REFERENCE = re.compile(r"\[\[([^\[\]\n]{1,400})\]\]")
 
@@ -16,6 +16,21 @@ def read_link(inside: str) -> Link:
 def write_link(link: Link) -> str:
     # Brackets would end the reference early. Titles are matched by their words, so the link still resolves.
     return "[[" + " ".join(str(link).replace("[", "(").replace("]", ")").split()) + "]]"
+
+
+def link_key(link: Link) -> str:
+    """The same however the title is capitalised or punctuated."""
+    return slug(link.title)
+
+
+def with_titles(text: str, titles: Mapping[str, str]) -> str:
+    """Each link whose key is in `titles` gets that title. Others stay as they were typed."""
+
+    def retitle(match: re.Match[str]) -> str:
+        link = read_link(match[1])
+        return write_link(Link(titles[link_key(link)], link.section)) if link_key(link) in titles else match[0]
+
+    return REFERENCE.sub(retitle, text)
 
 
 def links_in(text: str) -> list[Link]:
