@@ -10,8 +10,7 @@ from django.http import HttpRequest
 
 # The setting counts a transaction's own changes, of which only the first writes a row.
 EDITION = RawSQL(
-    "SELECT concat(string_agg(token::text, '' ORDER BY token), current_setting('baybook.change', true))"
-    " FROM procedures_edition",
+    "SELECT gen_random_uuid()::text",
     [],
     output_field=TextField(),
 )

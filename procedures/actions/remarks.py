@@ -7,7 +7,6 @@ from django.utils import timezone
 
 from procedures.access import EDIT_LIBRARY, User
 from procedures.models import Remark, Revision
-from procedures.prepared import Slot, prepared
 from procedures.refusals import Refused
 
 
@@ -33,14 +32,9 @@ def is_remarked(procedure: str = "procedure") -> Exists:
     return Exists(Remark.objects.filter(procedure=OuterRef(procedure), closed_at=None))
 
 
-@prepared
-def _open_remarks(procedure_id: Slot) -> QuerySet[Remark]:
-    return Remark.objects.filter(procedure=procedure_id, closed_at=None).select_related("author")
-
-
 def remarks_by_step(revision: Revision) -> dict[str, list[Remark]]:
     """Those on a step that a later revision removed go to the top of the page, rather than vanish."""
     grouped: dict[str, list[Remark]] = {}
-    for remark in _open_remarks(revision.procedure_id):
+    for remark in Remark.objects.filter(procedure=revision.procedure_id, closed_at=None).select_related("author"):
         grouped.setdefault(remark.step if remark.step in revision.document.steps else "", []).append(remark)
     return grouped

@@ -2,7 +2,7 @@ from procedures.models.catalogue import CodeNote, Tool
 from procedures.models.editing import Draft, MissedSearch, Remark, Withdrawal
 from procedures.models.imports import Candidate, Import
 from procedures.models.indexes import CodeUse, Reference, SearchEntry, Spec, ToolUse, Word
-from procedures.models.library import Edition, Figure, Manual, VehicleModel
+from procedures.models.library import Figure, Manual, VehicleModel
 from procedures.models.revisions import Procedure, Revision, SignOff
 
 __all__ = [
@@ -10,7 +10,6 @@ __all__ = [
     "CodeNote",
     "CodeUse",
     "Draft",
-    "Edition",
     "Figure",
     "Import",
     "Manual",

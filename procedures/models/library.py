@@ -4,7 +4,6 @@ from django.db import models
 from django.urls import reverse
 
 from procedures.core.format.document import slug
-from procedures.keeping import address
 
 LONGEST_MANUAL_TITLE = 200
 
@@ -37,7 +36,7 @@ class VehicleModel(models.Model):
         return f"{self.year or ''} {self.make} {self.model}".strip()
 
     def get_absolute_url(self) -> str:
-        return address("vehicle", self.slug)
+        return reverse("vehicle", args=[self.slug])
 
     @property
     def name_key(self) -> str:
@@ -87,12 +86,3 @@ class Figure(models.Model):
         with self.file.open("rb") as file:
             data: bytes = file.read()
         return data
-
-
-class Edition(models.Model):
-    """Written only by triggers: see procedures/editions.py."""
-
-    token = models.UUIDField(primary_key=True)
-
-    def __str__(self) -> str:
-        return str(self.token)

@@ -1,22 +1,15 @@
 """Procedures and their frozen revisions."""
 
-import json
-
 import pgtrigger
 from django.conf import settings
 from django.db import models
-from django.db.models.functions import Cast
 from django.urls import reverse
 from django.utils.functional import cached_property
 
 from procedures.core.format.compiled import load_compiled
 from procedures.core.format.document import Document
 from procedures.core.format.findings import Finding
-from procedures.keeping import Kept
 from procedures.models.library import Manual, VehicleModel
-from procedures.prepared import Slot, prepared
-
-_documents: Kept[Document] = Kept(most_characters=8_000_000)
 
 
 class ProcedureQuerySet(models.QuerySet["Procedure"]):
@@ -96,13 +89,7 @@ class Revision(models.Model):
 
     @cached_property
     def document(self) -> Document:
-        """A query that defers `compiled` gets the document that this process has kept, or else fetches it once."""
-        if "compiled" in vars(self):
-            return load_compiled(self.compiled)
-        if kept := _documents.get(self.stamp):
-            return kept
-        text = vars(_with_compiled_text(self.pk)[0])["text"]
-        return _documents.put(self.stamp, load_compiled(json.loads(text)), len(text))
+        return load_compiled(self.compiled)
 
     @property
     def findings(self) -> list[Finding]:
@@ -114,13 +101,8 @@ class Revision(models.Model):
 
 
 def bulk_of(path: str = "") -> list[str]:
-    """A revision's large fields, for `defer`. Its document is then the one that the process has kept."""
+    """A revision's large fields, for `defer`."""
     return [f"{path}__{name}" if path else name for name in ("source", "compiled", "stored_findings")]
-
-
-@prepared
-def _with_compiled_text(revision_id: Slot) -> models.QuerySet[Revision]:
-    return Revision.objects.filter(pk=revision_id).only("pk").annotate(text=Cast("compiled", models.TextField()))
 
 
 class SignOff(models.Model):

@@ -2,28 +2,26 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.urls import reverse
 
 from procedures.core.format.document import Link, slug
-from procedures.keeping import address
 from procedures.models import Manual, Procedure, Reference, VehicleModel
-from procedures.prepared import AnyOf, Slot, prepared
 
 MOST_USES_LISTED = 100
 
 
-@prepared
-def _named(keys: Slot, vehicle_id: Slot, manual_id: Slot) -> QuerySet[Procedure]:
+def _named(keys: set[str], vehicle: VehicleModel, manual: Manual) -> QuerySet[Procedure]:
     # The referring manual may have been moved to another vehicle while a run follows it.
-    within = Q(manual__in=Manual.objects.filter(vehicles=vehicle_id)) | Q(manual=manual_id)
-    return Procedure.objects.published().filter(within, AnyOf(F("title_key"), keys) | AnyOf(F("short_key"), keys))
+    within = Q(manual__in=Manual.objects.filter(vehicles=vehicle)) | Q(manual=manual)
+    return Procedure.objects.published().filter(within, Q(title_key__in=keys) | Q(short_key__in=keys))
 
 
 def find_targets(links: Iterable[Link], vehicle: VehicleModel, manual: Manual) -> dict[str, list[Procedure]]:
     """What each title's key may mean. Exact titles and the referring manual come first; a tie is left to a person."""
     keys = {slug(link.title) for link in links}
     ranked: dict[str, dict[tuple[bool, bool], list[Procedure]]] = {}
-    for procedure in _named(list(keys), vehicle.pk, manual.pk) if keys else ():
+    for procedure in _named(keys, vehicle, manual) if keys else ():
         for key in {procedure.title_key, procedure.short_key} & keys:
             rank = (procedure.title_key == key, procedure.manual_id == manual.pk)
             ranked.setdefault(key, {}).setdefault(rank, []).append(procedure)
@@ -40,26 +38,21 @@ def find_withdrawn(links: Iterable[Link], vehicle: VehicleModel) -> dict[str, Pr
 
 def procedure_url(vehicle: VehicleModel, procedure_id: int, *, step: str = "", section: str = "") -> str:
     anchor = f"#step-{step}" if step else f"#section-{slug(section)}" if section else ""
-    return address("procedure", vehicle.slug, procedure_id) + anchor
+    return reverse("procedure", args=[vehicle.slug, procedure_id]) + anchor
 
 
 def used_by(procedure: Procedure, vehicle: VehicleModel) -> list[Reference]:
     """The first references that `find_targets` would lead here, and not to a better match."""
-    return _leading_to(procedure.pk, procedure.manual_id, procedure.title_key, procedure.short_key, vehicle.pk)
-
-
-@prepared
-def _leading_to(
-    procedure_id: Slot, manual_id: Slot, title_key: Slot, short_key: Slot, vehicle_id: Slot
-) -> QuerySet[Reference]:
-    others = Procedure.objects.for_vehicle(vehicle_id).exclude(pk=procedure_id)
+    procedure_id, manual_id, vehicle_id = procedure.pk, procedure.manual_id, vehicle.pk
+    title_key, short_key = procedure.title_key, procedure.short_key
+    others = Procedure.objects.for_vehicle(vehicle).exclude(pk=procedure_id)
     nearer = others.filter(manual=OuterRef("procedure__manual")).exclude(manual=manual_id)
     by_title = Q(key=title_key) & ~Exists(nearer.filter(title_key=title_key))
     outranked = Exists(others.filter(title_key=short_key)) | Exists(nearer.filter(short_key=short_key))
     references = Reference.objects.filter(by_title | Q(key=short_key) & ~outranked)
     references = references.filter(procedure__manual__vehicles=vehicle_id).exclude(procedure=procedure_id)
     listed = references.select_related("procedure").only("step", "procedure__title", "procedure__kind")
-    return listed.order_by("procedure__manual", "procedure__position")[:MOST_USES_LISTED]
+    return list(listed.order_by("procedure__manual", "procedure__position")[:MOST_USES_LISTED])
 
 
 def missing_references() -> QuerySet[Reference]:
