@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from procedures.core.codes import find_codes
-from procedures.core.format.document import Branch, Document, Step, Text, ToProcedure
+from procedures.core.format.document import Branch, Document, Step, Table, Text, ToProcedure
 from procedures.core.format.plain import makers_prose, strip_markdown
 from procedures.core.format.references import REFERENCE
 
@@ -55,7 +55,7 @@ def _sent_elsewhere(step: Step) -> list[str]:
     """The codes of a step that looks for them, and leaves for another procedure if one is set."""
     if not any(isinstance(branch.target, ToProcedure) and _means_set(step, branch) for branch in step.branches):
         return []
-    texts = [step.title, step.question, *(block.markdown for block in step.blocks if isinstance(block, Text))]
+    texts = [step.title, step.question, *(block.markdown for block in step.blocks if isinstance(block, Text | Table))]
     return find_codes(strip_markdown(REFERENCE.sub("", "\n".join(texts))))
 
 

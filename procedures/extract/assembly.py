@@ -13,6 +13,7 @@ from procedures.core.format.document import (
     PlacedStep,
     Section,
     Step,
+    Table,
     Text,
     Tool,
     slug,
@@ -168,7 +169,7 @@ def _finished(sections: list[Section]) -> list[Section]:
 
 
 def _prose(blocks: tuple[Block, ...]) -> str:
-    return "\n".join(block.markdown for block in blocks if isinstance(block, Text | Notice))
+    return "\n".join(block.markdown for block in blocks if isinstance(block, Text | Table | Notice))
 
 
 def _unlisted_tools(text: str, line: int, listed: set[str]) -> list[Tool]:

@@ -16,6 +16,7 @@ from procedures.core.format.document import (
     Notice,
     Section,
     Step,
+    Table,
     Text,
     ToProcedure,
     slug,
@@ -72,6 +73,9 @@ def with_links_changed(section: Section, change: Callable[[Link], Link]) -> Sect
         return REFERENCE.sub(written, text) if "[[" in text else text
 
     def in_block(block: Block) -> Block:
+        if isinstance(block, Table):
+            head, *rows = (tuple(map(in_text, cells)) for cells in (block.head, *block.rows))
+            return replace(block, head=head, rows=tuple(rows))
         return replace(block, markdown=in_text(block.markdown)) if isinstance(block, Text | Notice) else block
 
     def in_branch(branch: Branch) -> Branch:

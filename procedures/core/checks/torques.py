@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from procedures.core.format.document import Document, PlacedStep, Step, Text, Torque
+from procedures.core.format.document import Document, PlacedStep, Step, Table, Text, Torque
 from procedures.core.format.findings import Finding
 from procedures.core.format.plain import block_text, strip_markdown
 from procedures.core.measures.fasteners import could_be_the_same, fastener_in
@@ -71,7 +71,10 @@ def _is_same(one: Quantity, other: Quantity) -> bool:
 
 
 def _words(step: Step) -> list[str]:
-    texts = [strip_markdown(step.title), *(block_text(block) for block in step.blocks if isinstance(block, Text))]
+    texts = [
+        strip_markdown(step.title),
+        *(block_text(block) for block in step.blocks if isinstance(block, Text | Table)),
+    ]
     return list(map(with_every_unit, texts))
 
 

@@ -10,6 +10,7 @@ from procedures.core.format.document import (
     Notice,
     Supply,
     SupplyKind,
+    Table,
     Text,
     Tool,
     Torque,
@@ -58,7 +59,7 @@ def read_figure(match: re.Match[str], line: int) -> Figure:
 
 def write_block(block: Block) -> str:
     match block:
-        case Text(markdown):
+        case Text(markdown) | Table(markdown=markdown):
             return "\n".join(escape_line(line.rstrip()) for line in markdown.splitlines())
         case Notice(level, markdown):
             # An indent would be lost beside the label.

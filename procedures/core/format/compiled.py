@@ -1,13 +1,14 @@
 """The frozen JSON form of a published procedure, which is all that a run walks."""
 
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 from procedures.core.format import document as parts
 from procedures.core.format.document import Document
 from procedures.core.format.exits import with_all_exits
+from procedures.core.format.tables import split_tables
 
-SCHEMA = 1
+SCHEMA = 2
 
 # These names are stored in every revision. Add to them; never rename or remove one.
 _TYPES: dict[str, type] = {
@@ -22,6 +23,7 @@ _TYPES: dict[str, type] = {
     "finish": parts.Finish,
     "not-in-manual": parts.NotInManual,
     "text": parts.Text,
+    "table": parts.Table,
     "notice": parts.Notice,
     "figure": parts.Figure,
     "torque": parts.Torque,
@@ -42,7 +44,22 @@ def load_compiled(compiled: dict[str, Any]) -> Document:
     if compiled["schema"] > SCHEMA:
         raise ValueError(f"This procedure was published by a newer Baybook (schema {compiled['schema']}).")
     document: Document = _decode(compiled["document"])
-    return document
+    return _with_tables(document) if compiled["schema"] == 1 else document
+
+
+def _with_tables(document: Document) -> Document:
+    """Schema 1 holds a table as part of its prose."""
+
+    def split(blocks: tuple[parts.Block, ...]) -> tuple[parts.Block, ...]:
+        return tuple(
+            one for block in blocks for one in (split_tables(block) if isinstance(block, parts.Text) else [block])
+        )
+
+    def in_section(section: parts.Section) -> parts.Section:
+        steps = tuple(replace(step, blocks=split(step.blocks)) for step in section.steps)
+        return replace(section, blocks=split(section.blocks), steps=steps)
+
+    return replace(document, sections=tuple(map(in_section, document.sections)))
 
 
 def _encode(value: Any) -> Any:

@@ -40,6 +40,24 @@ class Text(Located):
 
 
 @dataclass(frozen=True)
+class Table(Located):
+    """Each cell is one line of Markdown. A row keeps the cells that it was written with, however many the head has."""
+
+    head: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...] = ()
+
+    @property
+    def markdown(self) -> str:
+        return "\n".join(f"| {' | '.join(cells)} |" for cells in (self.head, ("---",) * len(self.head), *self.rows))
+
+    @property
+    def padded(self) -> "Table":
+        """With a head as wide as its widest row, since Markdown drops a cell that has none."""
+        width = max(map(len, (self.head, *self.rows)))
+        return Table(self.head + ("",) * (width - len(self.head)), self.rows)
+
+
+@dataclass(frozen=True)
 class Notice(Located):
     """A maker's warning, caution or note. A doubt is ours: the manual is silent or wrong here."""
 
@@ -90,7 +108,7 @@ class Call(Located):
     link: Link
 
 
-Block = Text | Notice | Figure | Torque | Tool | Supply | Descriptor | Call
+Block = Text | Table | Notice | Figure | Torque | Tool | Supply | Descriptor | Call
 
 
 def is_doubt(block: Block) -> bool:

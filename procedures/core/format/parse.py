@@ -11,6 +11,7 @@ from procedures.core.format.front_matter import LONGEST_TITLE, MARK, read_settin
 from procedures.core.format.ids import without_ids
 from procedures.core.format.references import links_in
 from procedures.core.format.syntax import LineError, keyword, one_line, unquote
+from procedures.core.format.tables import split_tables
 
 LONGEST_SOURCE = 1_000_000
 MOST_STEPS = 2_000
@@ -154,7 +155,8 @@ class _Reader:
 
     def _close_passage(self) -> None:
         if self.passage:
-            self.blocks.append(replace(self.passage, markdown="\n".join(self.passage_lines).strip("\n")))
+            passage = replace(self.passage, markdown="\n".join(self.passage_lines).strip("\n"))
+            self.blocks += split_tables(passage) if isinstance(passage, Text) else [passage]
         self.passage, self.passage_lines = None, []
 
     def _close_step(self) -> None:

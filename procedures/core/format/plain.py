@@ -15,6 +15,7 @@ from procedures.core.format.document import (
     NotInManual,
     Step,
     Supply,
+    Table,
     Target,
     Text,
     Tool,
@@ -46,13 +47,13 @@ def strip_markdown(markdown: str) -> str:
 def makers_prose(blocks: Iterable[Block]) -> Iterator[str]:
     """The Markdown of prose and notices. A doubt is ours, and is left out."""
     for block in blocks:
-        if isinstance(block, Text) or (isinstance(block, Notice) and block.level != "doubt"):
+        if isinstance(block, Text | Table) or (isinstance(block, Notice) and block.level != "doubt"):
             yield block.markdown
 
 
 def block_text(block: Block) -> str:
     match block:
-        case Text(markdown):
+        case Text(markdown) | Table(markdown=markdown):
             return strip_markdown(markdown)
         case Notice(level, markdown):
             return f"{level.upper()}: {strip_markdown(markdown)}"

@@ -3,7 +3,18 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from procedures.core.format.document import Block, Call, Document, Link, Notice, PlacedStep, Text, ToProcedure, slug
+from procedures.core.format.document import (
+    Block,
+    Call,
+    Document,
+    Link,
+    Notice,
+    PlacedStep,
+    Table,
+    Text,
+    ToProcedure,
+    slug,
+)
 
 REFERENCE = re.compile(r"\[\[([^\[\]\n]{1,400})\]\]")
 
@@ -58,4 +69,4 @@ def references(document: Document) -> Iterator[tuple[PlacedStep | None, Link, in
 def _block_links(block: Block) -> list[Link]:
     if isinstance(block, Call):
         return [block.link]
-    return links_in(block.markdown) if isinstance(block, Text | Notice) else []
+    return links_in(block.markdown) if isinstance(block, Text | Table | Notice) else []

@@ -4,8 +4,9 @@ import re
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from procedures.core.format.document import Block, Notice, Step, Supply, Text, Torque
+from procedures.core.format.document import Block, Notice, Step, Supply, Table, Text, Torque
 from procedures.core.format.plain import block_text, strip_markdown
+from procedures.core.format.tables import split_tables
 from procedures.core.measures.quantities import Quantity, find_quantities
 from procedures.core.memoize import memoize
 
@@ -13,7 +14,6 @@ _SENTENCE_END = re.compile(r"(?<=[.?!]) (?=[A-Z])")
 _LIST_MARKER = re.compile(r"^ *(?:\d+[.)]|[-*+]) ")
 # Any other line break is only where a paragraph was wrapped.
 _PASSAGE_END = re.compile(r"\n(?= *(?:\n|[|#]|(?:\d+[.)]|[-*+]) ))")
-_TABLE_RULE = re.compile(r"[-|: ]{3,}")
 _IN_DIGITS = {
     word: str(number)
     for number, word in enumerate(
@@ -56,6 +56,8 @@ def block_specs(blocks: Iterable[Block]) -> Iterator[Spec]:
             yield Spec(block_text(block), tuple(map(_value, (block.fastener, *block.passes))))
         elif isinstance(block, Supply) and block.kind != "new part":
             yield Spec(block_text(block), _value(block.text))
+        elif isinstance(block, Table):
+            yield from _in_table(block)
         elif isinstance(block, Text | Notice):
             yield from _in_markdown(block.markdown)
         else:
@@ -63,19 +65,22 @@ def block_specs(blocks: Iterable[Block]) -> Iterator[Spec]:
 
 
 def _in_markdown(markdown: str) -> Iterator[Spec]:
-    head: list[str] = []
-    for passage in map(str.strip, _PASSAGE_END.split(markdown)):
-        if not passage.startswith("|"):
-            head = []
-            yield from _in_sentences(strip_markdown(_LIST_MARKER.sub("", passage)))
-        elif not _TABLE_RULE.fullmatch(passage):
-            cells = [strip_markdown(cell).strip() for cell in re.split(r"(?<!\\)\|", passage.strip("|"))]
-            if _HOLDS_A_NUMBER.search(passage):
-                # A bare number has its unit, or what it is for, in the head of its column.
-                heads = [*head, *[""] * len(cells)]
-                said = [f"{top}: {cell}" if top else cell for top, cell in zip(heads, cells, strict=False)]
-                yield Spec(" / ".join(said), tuple(map(_value, said)))
-            head = head or cells
+    # A notice may hold a table too.
+    for piece in split_tables(Text(markdown)):
+        if isinstance(piece, Table):
+            yield from _in_table(piece)
+        else:
+            for passage in map(str.strip, _PASSAGE_END.split(piece.markdown)):
+                yield from _in_sentences(strip_markdown(_LIST_MARKER.sub("", passage)))
+
+
+def _in_table(table: Table) -> Iterator[Spec]:
+    """A bare number has its unit, or what it is for, in the head of its column."""
+    head, *rows = ([strip_markdown(cell).strip() for cell in cells] for cells in (table.padded.head, *table.rows))
+    for tops, cells in [([""] * len(head), head), *((head, row) for row in rows)]:
+        if any(map(_HOLDS_A_NUMBER.search, cells)):
+            said = [f"{top}: {cell}" if top else cell for top, cell in zip(tops, cells, strict=False)]
+            yield Spec(" / ".join(said), tuple(map(_value, said)))
 
 
 def _in_sentences(text: str) -> Iterator[Spec]:

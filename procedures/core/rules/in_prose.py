@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
 
-from procedures.core.format.document import Block, Document, Notice, Text, slug
+from procedures.core.format.document import Block, Document, Notice, Table, Text, slug
 from procedures.core.format.findings import Finding
 from procedures.core.format.plain import ESCAPED
 from procedures.core.format.references import without_brackets
@@ -15,8 +14,6 @@ from procedures.core.rules.tables import BadTable, NumberedRow, RuleTable, build
 MOST_TABLES = 40
 
 _HEADING = re.compile(r" {0,3}#{1,6} +(\S.*)")
-_RULED_LINE = re.compile(r"(?=.*\|)(?=.*-)[-|: \t]+")
-_BAR = re.compile(r"(?<!\\)\|")
 _MARKUP = re.compile(ESCAPED + r"|[*`]")
 
 
@@ -69,41 +66,32 @@ def _topics(document: Document) -> Iterator[_Topic]:
 
 
 def _topics_in(blocks: tuple[Block, ...], first: _Topic) -> list[_Topic]:
-    topics = [first]
+    topics, lead = [first], ""
     for block in blocks:
         if isinstance(block, Notice):
             topics[-1].notices.append(block)
-        elif isinstance(block, Text):
-            _read_prose(block, topics)
+        elif isinstance(block, Table) and is_rule_header(head := list(map(_plain, block.head))):
+            rows = [(block.line + 2 + index, list(map(_plain, row))) for index, row in enumerate(block.rows)]
+            topics[-1].tables.append((lead, [(block.line, head), *rows]))
+        lead = _read_prose(block, topics) if isinstance(block, Text) else ""
     return topics
 
 
-def _read_prose(block: Text, topics: list[_Topic]) -> None:
-    lines = block.markdown.split("\n")
+def _read_prose(block: Text, topics: list[_Topic]) -> str:
+    """Opens a topic at each heading, and returns the last paragraph."""
     lead: list[str] = []
-    at, is_fenced = 0, False
-    while at < len(lines):
-        line, taken = lines[at], 1
+    is_fenced, follows_blank = False, False
+    for line in block.markdown.split("\n"):
         if line.lstrip().startswith(("```", "~~~")) or is_fenced:
             is_fenced ^= line.lstrip().startswith(("```", "~~~"))
         elif heading := _HEADING.fullmatch(line):
             topics.append(_Topic(_plain(without_brackets(heading[1].rstrip("# "))), topics[0].step))
             lead = []
-        elif "|" in line and at + 1 < len(lines) and _RULED_LINE.fullmatch(lines[at + 1]):
-            body = list(takewhile(lambda n: "|" in lines[n], range(at + 2, len(lines))))
-            if is_rule_header(_cells(line)):
-                topics[-1].tables.append(("\n".join(lead), [(block.line + n, _cells(lines[n])) for n in (at, *body)]))
-            lead, taken = [], 2 + len(body)
         elif line.strip():
-            if at and not lines[at - 1].strip():
-                lead = []
+            lead = [] if follows_blank else lead
             lead.append(line)
-        at += taken
-
-
-def _cells(line: str) -> list[str]:
-    cells = _BAR.split(line.strip())
-    return [_plain(cell) for cell in cells[not cells[0] : len(cells) - (not cells[-1])]]
+        follows_blank = not line.strip()
+    return "\n".join(lead)
 
 
 def _plain(markdown: str) -> str:

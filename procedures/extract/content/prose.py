@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from procedures.core.format import document
 from procedures.core.format.document import Block, Figure, Notice, Text, Torque
 from procedures.core.format.plain import escape_markdown
 from procedures.core.format.references import REFERENCE
@@ -126,9 +127,8 @@ def _table_blocks(table: Table, torques: TorqueReader) -> Iterator[Block]:
         )
     elif any(cell for row in table.rows for cell in row.texts()):
         width = max(len(row.cells) for row in table.rows)
-        head, *body = ([inline(cell) for cell in row.texts()] for row in table.rows)
-        rows = [head + [""] * (width - len(head)), ["---"] * width, *filter(any, body)]
-        yield Text("\n".join(f"| {' | '.join(cells)} |" for cells in rows), line=table.number)
+        head, *body = (tuple(map(inline, row.texts())) for row in table.rows)
+        yield document.Table(head + ("",) * (width - len(head)), tuple(filter(any, body)), line=table.number)
     yield from table_tools(table)
     cells = {id(cell): cell for row in table.rows for cell in row.cells}.values()
     yield from blocks_of(item for cell in cells for item in cell if isinstance(item, Picture))

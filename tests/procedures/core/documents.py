@@ -45,10 +45,12 @@ def _as_the_format_holds_them(blocks):
     return tuple(block for at, block in enumerate(blocks) if not (at and is_prose[at] and is_prose[at - 1]))
 
 
+_cells = _tuples(st.sampled_from(["", "5 Nm", "No: go to step 2", "a \\| b", "[[Fan|motor]]", "---"]), 3, min_size=1)
 _passes = st.tuples(st.sampled_from(["30 N·m (22 lb-ft)", "7,5 Nm", "90°"]), _words)
 _blocks = _tuples(
     st.one_of(
         st.builds(parts.Text, _prose.filter(bool)),
+        st.builds(parts.Table, _cells, _tuples(_cells, 2)),
         st.builds(parts.Notice, st.sampled_from(["warning", "caution", "note", "doubt"]), _prose),
         st.builds(parts.Figure, _maybe, st.sampled_from(["", "fan.svg"])),
         st.builds(parts.Torque, _maybe, _passes | _passes.map(lambda passes: passes[:1])),
