@@ -8,12 +8,9 @@ _APPS = [
     "procedures",
     *(f"portal.{app}" for app in ("accounts", "shop", "bay", "reports", "history", "backups", "api")),
 ]
-# Routes are tried in turn, so those that technicians ask for all day come first.
-_EVERYDAY = ("run", "procedure", "search")
 
 urlpatterns = [path("healthz", views.health, name="health")]
 urlpatterns += [route for app in _APPS for route in import_module(f"{app}.urls").urlpatterns]
-urlpatterns.sort(key=lambda route: getattr(route, "name", None) not in _EVERYDAY)
 
 handler400 = views.bad_request
 handler403 = views.forbidden

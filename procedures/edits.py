@@ -77,7 +77,7 @@ def apply_edit(row: Model, edit: Edit) -> list[Difference]:
 
 def locked(row: Row) -> Row:
     """The row as it is stored. Nobody else can change it until the transaction ends."""
-    present = type(row)._default_manager.select_for_update(no_key=True).filter(pk=row.pk).first()
+    present = row.__class__._default_manager.select_for_update(no_key=True).filter(pk=row.pk).first()
     if present is None:
         raise Refused("stale", "Nothing was saved: someone else has removed this meanwhile.")
     return present

@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID, uuid5
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from portal.accounts.models import User
 from portal.bay.corrections import stop_at
@@ -20,7 +20,6 @@ from procedures.core.engine.code_choice import answer_for_code, follows_another_
 from procedures.core.engine.facts import facts_named
 from procedures.edits import Edit
 from procedures.models import Procedure, Revision, VehicleModel
-from procedures.prepared import Slot, insert, prepared
 from procedures.refusals import Refused
 
 LONGEST_LOG = 3_000
@@ -89,19 +88,9 @@ def _answer_which_code(log: RunLog, user: User) -> RunLog:
     return _log_move(log, moves.Answer(answer), key, user)
 
 
-@prepared
-def _lock_run(run_id: Slot) -> QuerySet[Run]:
-    return Run.objects.filter(pk=run_id).only("order").select_for_update(no_key=True)
-
-
-@prepared
-def _lock_order(order_id: Slot) -> QuerySet[WorkOrder]:
-    return WorkOrder.objects.filter(pk=order_id).only("pk").select_for_update(no_key=True)
-
-
 def _locked_log(run: Run) -> RunLog:
-    if (locked := _lock_run.first(run.pk)) and locked.order_id:
-        _lock_order(locked.order_id)
+    if order_id := Run.objects.select_for_update(no_key=True).values_list("order", flat=True).get(pk=run.pk):
+        WorkOrder.objects.select_for_update(no_key=True).values_list("pk").get(pk=order_id)
     # Read only now: a query that waits for a lock still joins what was there before it waited.
     return read_log(load_run(run.pk))
 
@@ -154,7 +143,7 @@ def _log_move(log: RunLog, move: moves.Move, key: UUID, user: User) -> RunLog:
     judgement = judge_move(frame, move, log.facts, decimal_mark=decimal_mark_for(log.run), units=user.units)
     event = RunEvent(run=log.run, position=log.walk.position + 1, key=key, step=frame.placed.key, user=user)
     event.revision, event.move, event.judgement = log.revision_of(frame), move, judgement and asdict(judgement)
-    insert(event)
+    event.save()
     if log.run.order:
         _keep_facts(log.run.order.car, log, move)
         _move_on_board(log.run.order, log, move, user)

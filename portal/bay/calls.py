@@ -3,27 +3,23 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from django.db.models import F, QuerySet
-
 from procedures.core.engine.frames import Frame, opening_frame
 from procedures.core.engine.moves import IllegalMove
 from procedures.core.format.document import Call, Link, slug
 from procedures.models import Procedure, Revision, VehicleModel
-from procedures.models.revisions import bulk_of
-from procedures.prepared import AnyOf, Slot, prepared
 from procedures.queries.links import find_targets
 
 
-@prepared
-def _revisions(ids: Slot) -> QuerySet[Revision]:
-    revisions = Revision.objects.select_related("sign_off", "procedure__manual")
-    return revisions.defer(*bulk_of()).filter(AnyOf(F("pk"), ids))
+def unread_by_runs(path: str = "") -> list[str]:
+    """For `defer`: a revision's large fields, other than its document."""
+    return [f"{path}__{name}" if path else name for name in ("source", "stored_findings")]
 
 
 def revisions_by_id(ids: Iterable[int | None]) -> dict[int | None, Revision]:
     """With all that a run shows of them, in at most one query."""
     wanted = list(filter(None, ids))
-    return {revision.pk: revision for revision in _revisions(wanted)} if wanted else {}
+    revisions = Revision.objects.select_related("sign_off", "procedure__manual").defer(*unread_by_runs())
+    return {revision.pk: revision for revision in revisions.filter(pk__in=wanted)}
 
 
 @dataclass

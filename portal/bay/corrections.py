@@ -11,11 +11,7 @@ from procedures.core.engine.incomplete_work import steps_not_done
 from procedures.core.engine.walk import Visit
 from procedures.core.format.document import Document, PlacedStep
 from procedures.core.measures.specs import step_specs
-from procedures.keeping import Kept
 from procedures.models import Revision
-
-_CHARACTERS_A_STEP = 1_000
-_comparisons: Kept[Comparison] = Kept(most_characters=8_000_000)
 
 
 @dataclass(frozen=True)
@@ -74,8 +70,7 @@ def _newer(revision: Revision) -> tuple[Revision, Comparison] | None:
         return None
     if _is_withdrawn(revision):
         return live, Comparison(revision.document, Document(revision.document.title))
-    key, size = (revision.stamp, live.stamp), _CHARACTERS_A_STEP * len(revision.document.steps)
-    return live, _comparisons.get(key) or _comparisons.put(key, Comparison(revision.document, live.document), size)
+    return live, Comparison(revision.document, live.document)
 
 
 def stop_at(log: RunLog) -> Stop | None:

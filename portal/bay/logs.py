@@ -1,15 +1,14 @@
 """A run's events joined to the steps that they answered."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet
-from django.http import Http404
-from django.utils import timezone
+from django.shortcuts import get_object_or_404
 from django.utils.functional import cached_property
 
 from portal.accounts.models import User
-from portal.bay.calls import CalledJobs, revisions_by_id
+from portal.bay.calls import CalledJobs, revisions_by_id, unread_by_runs
 from portal.bay.models import Run, RunEvent, Scan, StepNote
 from procedures.actions.remarks import is_remarked
 from procedures.core.engine import moves, tally
@@ -20,8 +19,6 @@ from procedures.core.engine.walk import Visit, Walk
 from procedures.core.format.document import Branch, PlacedStep
 from procedures.core.format.plain import branch_text
 from procedures.models import Revision
-from procedures.models.revisions import bulk_of
-from procedures.prepared import Slot, prepared
 
 
 @dataclass(frozen=True)
@@ -31,13 +28,6 @@ class Entry:
     event: RunEvent
     visit: Visit
     undone_by: RunEvent | None = None
-
-    @property
-    def stamp(self) -> Hashable:
-        """All that can change how it is shown. An event itself never changes."""
-        event, undoing = self.event, self.undone_by
-        undone = undoing and (undoing.key, undoing.user.name)
-        return timezone.get_current_timezone(), event.pk, event.key, event.user.name, undone
 
     @property
     def placed(self) -> PlacedStep:
@@ -206,34 +196,23 @@ class RunLog:
         return [note for note in self.run.step_notes.all() if note.kind == StepNote.Kind.NOTE]
 
 
-@prepared
-def _run(run_id: Slot) -> QuerySet[Run]:
+def load_run(run_id: int) -> Run:
+    """With all that its screen shows of its order, car and procedure."""
     related = ["order__car", "order__shop", "vehicle", "started_by", "revision__sign_off"]
     runs = Run.objects.select_related(*related, "revision__procedure__manual")
-    runs = runs.defer(*bulk_of("revision")).filter(pk=run_id)
+    runs = runs.defer(*unread_by_runs("revision"))
     # Most runs have none of these, which spares their screens three queries.
     is_rescanned = Exists(Scan.objects.filter(order=OuterRef("order"), phase=Scan.Phase.AFTER))
     has_step_notes = Exists(StepNote.objects.filter(run=OuterRef("pk")))
-    return runs.annotate(
+    runs = runs.annotate(
         has_step_notes=has_step_notes, is_rescanned=is_rescanned, is_remarked=is_remarked("revision__procedure")
     )
-
-
-@prepared
-def _events(run_id: Slot) -> QuerySet[RunEvent]:
-    own = [field.name for field in RunEvent._meta.fields]
-    return RunEvent.objects.filter(run=run_id).select_related("user").only(*own, "user__name", "user__username")
-
-
-def load_run(run_id: int) -> Run:
-    """With all that its screen shows of its order, car and procedure."""
-    if run := _run.first(run_id):
-        return run
-    raise Http404
+    return get_object_or_404(runs, pk=run_id)
 
 
 def read_log(run: Run) -> RunLog:
-    events = _events(run.pk)
+    own = [field.name for field in RunEvent._meta.fields]
+    events = list(run.events.select_related("user").only(*own, "user__name", "user__username"))
     if entering := [event for event in events if event.entered_id]:
         entered = revisions_by_id(event.entered_id for event in entering)
         for event in entering:
@@ -243,9 +222,9 @@ def read_log(run: Run) -> RunLog:
 
 def read_logs(runs: QuerySet[Run]) -> list[RunLog]:
     runs = runs.select_related("revision__sign_off", "revision__procedure__manual", "started_by", "vehicle")
-    runs = runs.defer(*bulk_of("revision"))
+    runs = runs.defer(*unread_by_runs("revision"))
     step_notes = Prefetch("step_notes", StepNote.objects.select_related("user"))
     events = Prefetch(
-        "events", RunEvent.objects.select_related("user", "entered__procedure").defer(*bulk_of("entered"))
+        "events", RunEvent.objects.select_related("user", "entered__procedure").defer(*unread_by_runs("entered"))
     )
     return [RunLog(run, list(run.events.all())) for run in runs.prefetch_related(events, step_notes)]

@@ -10,7 +10,6 @@ from django.urls import reverse
 from portal.shop import clock
 from portal.shop.models import WorkOrder
 from procedures.core.engine import moves
-from procedures.keeping import address
 from procedures.models import Revision, VehicleModel
 
 # These names and each move's fields are stored in every log. Add to them; never rename or remove one.
@@ -55,7 +54,7 @@ class Run(models.Model):
         return self.revision.document.title
 
     def get_absolute_url(self) -> str:
-        return address("run", self.pk)
+        return reverse("run", args=[self.pk])
 
     @property
     def is_open(self) -> bool:

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
-from django.http import Http404
+from django.shortcuts import get_object_or_404
 from django.utils.functional import cached_property
 
 from portal.bay.codes import CodeToFix, codes_to_fix
@@ -18,44 +17,13 @@ from portal.shop.models import Authorisation, Change, Clocking, Line, Status, Wo
 from portal.shop.models.orders import NEW_CUSTOMER
 from portal.shop.vins import decode
 from procedures.models import Procedure
-from procedures.prepared import Slot, prepared
-
-
-@prepared
-def _order(order_id: Slot) -> QuerySet[WorkOrder]:
-    people = ("customer", "technician", "opened_by", "closed_by")
-    return with_limits(WorkOrder.objects.select_related("car__vehicle", "shop", *people)).filter(pk=order_id)
-
-
-@prepared
-def _scans(order_id: Slot) -> QuerySet[Scan]:
-    return Scan.objects.filter(order=order_id, discarded_by=None).select_related("user").defer("text")
-
-
-@prepared
-def _lines(order_id: Slot) -> QuerySet[Line]:
-    return Line.objects.filter(order=order_id).select_related("job")
-
-
-@prepared
-def _authorisations(order_id: Slot) -> QuerySet[Authorisation]:
-    return Authorisation.objects.filter(order=order_id).select_related("recorded_by")
-
-
-@prepared
-def _clockings(order_id: Slot) -> QuerySet[Clocking]:
-    return Clocking.objects.filter(order=order_id).select_related("user")
-
-
-@prepared
-def _changes(order_id: Slot) -> QuerySet[Change]:
-    return Change.objects.filter(order=order_id).select_related("user")
 
 
 def load_order(order_id: int) -> WorkOrder:
-    if order := _order.first(order_id):
-        return order
-    raise Http404
+    people = ("customer", "technician", "opened_by", "closed_by")
+    return get_object_or_404(
+        with_limits(WorkOrder.objects.select_related("car__vehicle", "shop", *people)), pk=order_id
+    )
 
 
 @dataclass(frozen=True)
@@ -72,7 +40,7 @@ class Record:
 
     @cached_property
     def scans(self) -> list[Scan]:
-        return _scans(self.order.pk)
+        return list(Scan.objects.filter(order=self.order, discarded_by=None).select_related("user").defer("text"))
 
     @cached_property
     def codes(self) -> list[CodeToFix]:
@@ -94,7 +62,7 @@ class Record:
 
     @cached_property
     def lines(self) -> list[Line]:
-        return _lines(self.order.pk)
+        return list(Line.objects.filter(order=self.order).select_related("job"))
 
     @property
     def agreed_lines(self) -> list[Line]:
@@ -117,11 +85,11 @@ class Record:
 
     @cached_property
     def authorisations(self) -> list[Authorisation]:
-        return _authorisations(self.order.pk)
+        return list(Authorisation.objects.filter(order=self.order).select_related("recorded_by"))
 
     @cached_property
     def clockings(self) -> list[Clocking]:
-        return _clockings(self.order.pk)
+        return list(Clocking.objects.filter(order=self.order).select_related("user"))
 
     @property
     def minutes(self) -> int:
@@ -133,7 +101,7 @@ class Record:
 
     @cached_property
     def changes(self) -> list[Change]:
-        return _changes(self.order.pk)
+        return list(Change.objects.filter(order=self.order).select_related("user"))
 
     @property
     def amendments(self) -> list[Change]:

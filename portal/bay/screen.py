@@ -1,11 +1,8 @@
 """Everything that the run screen shows of the present step."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from html import escape
 
-from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
@@ -38,7 +35,6 @@ from procedures.core.measures.conversions import home_unit
 from procedures.core.measures.limits import read_limit
 from procedures.core.readings import takes_reading
 from procedures.models import Remark, Revision
-from procedures.prepared import Slot, prepared
 from procedures.rendering.diffs import DiffRow, compare
 from procedures.rendering.presenter import Presenter, has_rules
 
@@ -46,46 +42,10 @@ _STAYING = (moves.Tell, moves.Tighten, moves.Accept, moves.Keep)
 _AID_WORDS = {"aid", "aids", "hint", "hints", "tips"}
 
 
-@prepared
-def _step_notes_at(run_id: Slot, visit: Slot) -> QuerySet[StepNote]:
-    return StepNote.objects.filter(run=run_id, visit=visit).select_related("user")
-
-
-@prepared
-def _not_applied(run_id: Slot) -> QuerySet[StepNote]:
-    return StepNote.objects.filter(run=run_id).exclude(why_not_applied="").select_related("user").order_by("-pk")[:5]
-
-
-@prepared
-def _scans(order_id: Slot) -> QuerySet[Scan]:
-    return Scan.objects.filter(order=order_id).defer("text", "freeze_frame")
-
-
 @dataclass(frozen=True)
 class Screen:
     log: RunLog
     units: str
-    edition: str
-
-    @cached_property
-    def stamp(self) -> Hashable:
-        """What stays the same from step to step."""
-        run = self.log.run
-        return self.edition, run.pk, run.order_id, self.revision.pk, timezone.get_current_timezone()
-
-    @cached_property
-    def controls_stamp(self) -> Hashable:
-        """Whatever decides which buttons stand under the step."""
-        walk = self.log.walk
-        has_one_way = len(walk.placed.step.branches) == 1
-        return self.stamp, walk.status, bool(walk.path), bool(walk.conclusion), bool(self.callers), has_one_way
-
-    @property
-    def answers_stamp(self) -> Hashable:
-        """All that the answers' form shows until something is typed. Most steps of most pages share one."""
-        answers = tuple((index, branch.label, branch.when) for index, branch in self.answers)
-        reading = self.takes_reading and (self.reading_hint, self.reading_undone)
-        return answers, reading, self.awaits_only_an_answer, self.units
 
     @cached_property
     def frame(self) -> Frame:
@@ -247,7 +207,9 @@ class Screen:
     @cached_property
     def step_notes(self) -> list[StepNote]:
         run = self.log.run
-        return _step_notes_at(run.pk, self.frame.arrived_at) if getattr(run, "has_step_notes", True) else []
+        if not getattr(run, "has_step_notes", True):
+            return []
+        return list(run.step_notes.filter(visit=self.frame.arrived_at).select_related("user"))
 
     @property
     def remarks(self) -> dict[str, list[Remark]]:
@@ -261,7 +223,9 @@ class Screen:
     @property
     def not_applied(self) -> list[StepNote]:
         run = self.log.run
-        return _not_applied(run.pk) if getattr(run, "has_step_notes", True) else []
+        if not getattr(run, "has_step_notes", True):
+            return []
+        return list(run.step_notes.exclude(why_not_applied="").select_related("user").order_by("-pk")[:5])
 
     @cached_property
     def timers(self) -> list[Timer]:
@@ -275,7 +239,9 @@ class Screen:
     @property
     def still_set(self) -> list[str]:
         run = self.log.run
-        return codes_still_set(_scans(run.order_id)) if run.order_id and getattr(run, "is_rescanned", True) else []
+        if not (run.order_id and getattr(run, "is_rescanned", True)):
+            return []
+        return codes_still_set(list(Scan.objects.filter(order=run.order_id).defer("text", "freeze_frame")))
 
     @property
     def fault_options(self) -> SafeString:

@@ -1,12 +1,11 @@
 """Which of a car's procedures fit a symptom."""
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
 from portal.bay.calls import revisions_by_id
 from portal.bay.symptoms import is_opposite
 from procedures.core.codes import find_codes
 from procedures.models import Procedure, VehicleModel
-from procedures.prepared import AnyOf, Slot, prepared
 from procedures.search.candidates import pages_headed_by
 from procedures.search.query import MOST_WORDS, Wanted, interpret
 from procedures.search.scope import scope_of
@@ -53,9 +52,8 @@ def _without_opposites(procedures: list[Procedure], symptom: str) -> list[Proced
     return [procedure for procedure in procedures if procedure.pk not in opposites]
 
 
-@prepared
-def _with_steps(procedure_ids: Slot) -> QuerySet[Procedure]:
-    procedures = Procedure.objects.filter(AnyOf(F("pk"), procedure_ids))
+def _with_steps(procedure_ids: list[int]) -> QuerySet[Procedure]:
+    procedures = Procedure.objects.filter(pk__in=procedure_ids)
     return procedures.exclude(kind=Procedure.Kind.PAGE).select_related("manual")
 
 

@@ -13,7 +13,6 @@ from portal.reports.subjects import CONCERN, PROCEDURE, SYSTEM, Subjects, kind_o
 from portal.shop.models import Status, WorkOrder
 from portal.shop.numbers import in_unit
 from portal.shop.odometers import distance_over
-from procedures.prepared import AnyOf, Slot, prepared
 
 _STRONGEST_FIRST = (CODE, SYSTEM, PROCEDURE, CONCERN)
 
@@ -27,7 +26,8 @@ class Visits:
 
     @classmethod
     def of_cars(cls, car_ids: Iterable[int]) -> "Visits":
-        return cls.among(_orders_of_cars(list(car_ids)))
+        orders = WorkOrder.objects.filter(car__in=list(car_ids)).select_related("shop", "car", "digest")
+        return cls.among(list(orders.order_by("car", "opened_on", "pk")))
 
     @classmethod
     def among(cls, orders: Iterable[WorkOrder]) -> "Visits":
@@ -46,23 +46,12 @@ class Visits:
         """Unsaved, and worked out afresh, so that those of open orders are among them."""
         by_car = [list(of_car) for _, of_car in groupby(self.orders, lambda order: order.car_id)]
         returning = [of_car for of_car in by_car if len(of_car) > 1]
-        verdicts = _verdicts([order.pk for of_car in returning for order in of_car]) if returning else []
+        verdicts = list(Verdict.objects.filter(later__in=[order.pk for of_car in returning for order in of_car]))
         return [
             pair
             for of_car in returning
             for pair in _with_verdicts(of_car, _suggest(of_car, self.digests, self.subjects), verdicts)
         ]
-
-
-@prepared
-def _orders_of_cars(car_ids: Slot) -> QuerySet[WorkOrder]:
-    orders = WorkOrder.objects.filter(AnyOf(F("car"), car_ids))
-    return orders.select_related("shop", "car", "digest").order_by("car", "opened_on", "pk")
-
-
-@prepared
-def _verdicts(later_ids: Slot) -> QuerySet[Verdict]:
-    return Verdict.objects.filter(AnyOf(F("later"), later_ids))
 
 
 def pair_of(visits: Sequence[WorkOrder], earlier: int, later: int) -> Comeback:
@@ -80,7 +69,6 @@ def is_soon(pair: Comeback) -> bool:
     return in_unit(pair.distance, pair.later.distance_unit, shop.distance_unit) <= shop.comeback_distance
 
 
-@prepared
 def open_orders_that_may_be_soon() -> QuerySet[WorkOrder]:
     """A looser `is_soon`, which spares reading the visits of every car that is in the shop."""
     # Twice the limit is enough in either unit.

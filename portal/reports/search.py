@@ -6,15 +6,14 @@ from urllib.parse import quote
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from portal.shop.finding import SHORTEST_SOUGHT, find_cars, find_customers, find_orders, is_in_no_record
 from procedures.access import is_htmx
-from procedures.editions import edition_of
-from procedures.keeping import address
+from procedures.models import VehicleModel
 from procedures.search.misses import record_miss
 from procedures.search.results import LONGEST_QUERY, search
-from procedures.search.scope import scope_of
 
 MOST_RECORDS, RESULTS_ABOVE_RECORDS = 5, 2
 AS_YOU_TYPE, ON_THE_PAGE, WHEN_ASKED_FOR_MORE = 8, 15, 100
@@ -33,15 +32,15 @@ def _records(text: str) -> dict[str, list[Model]]:
 
 @require_safe
 def results(request: HttpRequest) -> HttpResponse:
-    text, edition = " ".join(request.GET.get("q", "").split())[:LONGEST_QUERY], edition_of(request)
-    vehicle = scope_of(None, edition).by_slug.get(request.GET.get("vehicle", ""))
+    text = " ".join(request.GET.get("q", "").split())[:LONGEST_QUERY]
+    vehicle = VehicleModel.objects.filter(slug=slug).first() if (slug := request.GET.get("vehicle")) else None
     is_typing = is_htmx(request)
     limit = AS_YOU_TYPE if is_typing else WHEN_ASKED_FOR_MORE if "more" in request.GET else ON_THE_PAGE
-    found, records = search(text, [vehicle] if vehicle else None, limit, edition), _records(text)
+    found, records = search(text, [vehicle] if vehicle else None, limit), _records(text)
     if (found.is_partial or not found.results) and not records:
         record_miss(text, vehicle)
     above = 0 if found.is_partial else RESULTS_ABOVE_RECORDS
-    is_full, in_all_vehicles = len(found.results) == limit, f"{address('search')}?q={quote(text)}"
+    is_full, in_all_vehicles = len(found.results) == limit, f"{reverse('search')}?q={quote(text)}"
     in_scope = f"{in_all_vehicles}&vehicle={quote(vehicle.slug)}" if vehicle else in_all_vehicles
     context = {
         "is_search_page": True,

@@ -11,7 +11,6 @@ from portal.shop.models import WorkOrder
 from procedures.core.codes import find_codes
 from procedures.core.format.document import slug
 from procedures.models import CodeUse, Procedure
-from procedures.prepared import AnyOf, Slot, prepared
 from procedures.search.terms import terms
 
 # Each one's wording, by a key such as "code:P0480" or "procedure:12".
@@ -72,14 +71,9 @@ def _codes(orders: Sequence[WorkOrder]) -> dict[int, list[str]]:
     written = {one.pk: one.concern for one in orders}
     written |= {one.pk: f"{one.concern}\n{one.cause}\n{one.correction}" for one in orders if one.is_imported}
     codes = {order_id: find_codes(text)[:MOST_CODES_IN_TEXT] for order_id, text in written.items()}
-    for scan in _confirmed_scans(list(codes)):
+    for scan in Scan.objects.filter(order__in=codes).exclude(confirmed_by=None).only("order", "codes"):
         codes[scan.order_id] += scan.codes
     return codes
-
-
-@prepared
-def _confirmed_scans(order_ids: Slot) -> QuerySet[Scan]:
-    return Scan.objects.filter(AnyOf(F("order"), order_ids)).exclude(confirmed_by=None).only("order", "codes")
 
 
 def _procedures_followed(orders: Sequence[WorkOrder]) -> list[tuple[int, Procedure]]:
@@ -93,15 +87,13 @@ def _procedures_followed(orders: Sequence[WorkOrder]) -> list[tuple[int, Procedu
     ]
 
 
-@prepared
-def _runs(order_ids: Slot) -> QuerySet[Run]:
-    runs = Run.objects.filter(AnyOf(F("order"), order_ids)).select_related("revision__procedure")
+def _runs(order_ids: list[int]) -> QuerySet[Run]:
+    runs = Run.objects.filter(order__in=order_ids).select_related("revision__procedure")
     return runs.only("order", "revision__procedure__title", "revision__procedure__system")
 
 
-@prepared
-def _moves_into_trees(run_ids: Slot) -> QuerySet[RunEvent]:
-    events = RunEvent.objects.filter(AnyOf(F("run"), run_ids), entered__procedure__kind=Procedure.Kind.DIAGNOSIS)
+def _moves_into_trees(run_ids: list[int]) -> QuerySet[RunEvent]:
+    events = RunEvent.objects.filter(run__in=run_ids, entered__procedure__kind=Procedure.Kind.DIAGNOSIS)
     return events.select_related("entered__procedure").only(
         "run", "entered__procedure__title", "entered__procedure__system"
     )

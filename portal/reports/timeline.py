@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from portal.bay.logs import RunLog, read_logs
@@ -18,7 +18,6 @@ from portal.shop.models import Car, Change, Line, Status, WorkOrder
 from portal.shop.models.orders import NEW_CUSTOMER
 from portal.shop.odometers import distance_since
 from portal.shop.privacy import former_customers, may_identify
-from procedures.prepared import AnyOf, Slot, prepared
 
 _MONEY = re.compile(r"[$€£¥] ?\d|\d ?[$€£¥]|\b\d+[.,]\d\d\b(?![.,]\d)|\b(?:paid|pays?|charged)\b", re.I)
 
@@ -88,7 +87,7 @@ def fill_in(stays: list[Stay], visits: Visits) -> None:
     logs: dict[int | None, list[RunLog]] = defaultdict(list)
     for log in read_logs(Run.objects.filter(order__in=by_id)):
         logs[log.run.order_id].append(log)
-    for line in _lines(list(by_id)):
+    for line in Line.objects.filter(order__in=by_id):
         by_id[line.order_id].lines.append(line)
     changes: dict[int | None, list[Change]] = defaultdict(list)
     for change in _amendments_and_moves(list(by_id)):
@@ -106,12 +105,6 @@ def fill_in(stays: list[Stay], visits: Visits) -> None:
         stay.comebacks = [pair for pair in standing if order_id in (pair.earlier_id, pair.later_id)]
 
 
-@prepared
-def _lines(order_ids: Slot) -> QuerySet[Line]:
-    return Line.objects.filter(AnyOf(F("order"), order_ids))
-
-
-@prepared
-def _amendments_and_moves(order_ids: Slot) -> QuerySet[Change]:
+def _amendments_and_moves(order_ids: list[int]) -> QuerySet[Change]:
     wanted = Q(is_amendment=True) | Q(what=NEW_CUSTOMER)
-    return Change.objects.filter(AnyOf(F("order"), order_ids), wanted).select_related("user")
+    return Change.objects.filter(wanted, order__in=order_ids).select_related("user")

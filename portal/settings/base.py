@@ -40,7 +40,8 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "portal.shop.middleware.VisitorMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "portal.shop.middleware.ShopTimeMiddleware",
     # Before the CSRF check, which reads the body: a stranger's upload is turned away unread.
     "portal.accounts.middleware.SignInRequiredMiddleware",
     "portal.web.middleware.RefuseBadInputMiddleware",
@@ -50,29 +51,24 @@ MIDDLEWARE = [
     "portal.storage.failures.BucketFailureMiddleware",
 ]
 
-SESSION_ENGINE = "portal.shop.sessions"
-
 ROOT_URLCONF = "portal.urls"
 WSGI_APPLICATION = "portal.wsgi.application"
 
-_LOADERS = ["portal.unindenting.Loader", "django.template.loaders.app_directories.Loader"]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [environment.ASSETS / "templates"],
+        "APP_DIRS": True,
         "OPTIONS": {
-            "loaders": [("template_partials.loader.Loader", [("django.template.loaders.cached.Loader", _LOADERS)])],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "portal.csrf.token_context",
                 "portal.shop.context.shop_context",
             ],
             "builtins": [
                 "template_partials.templatetags.partials",
                 "django.contrib.humanize.templatetags.humanize",
-                "procedures.templatetags.keeping",
             ],
         },
     }
@@ -83,7 +79,8 @@ THREADS_A_WORKER = 8
 _connection = postgres.connection_parameters()
 DATABASES = {
     "default": {
-        "ENGINE": "portal.pooling",
+        "ENGINE": "django.db.backends.postgresql",
+        "CONN_HEALTH_CHECKS": True,
         **{name.upper(): _connection.pop(name, "") for name in ("host", "port", "user", "password")},
         "NAME": _connection.pop("dbname"),
         "OPTIONS": {
@@ -96,8 +93,6 @@ DATABASES = {
                 "timeout": 5,
                 "reconnect_timeout": 5,
             },
-            # Only procedures.prepared binds its values in Postgres, so only its queries are prepared there.
-            "prepare_threshold": 0,
         },
     }
 }

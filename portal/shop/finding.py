@@ -9,7 +9,7 @@ from django.db.models.expressions import RawSQL
 from portal.shop.match_keys import are_one_phone, phone_key
 from portal.shop.models import Car, Customer, WorkOrder
 from portal.shop.models.cars import as_looked_up
-from procedures.prepared import rows
+from procedures.sql import fetch_all
 
 MOST_WORDS = 8
 SHORTEST_SOUGHT = 3
@@ -27,11 +27,11 @@ _CARS_WITH_A_WORD = """(
 # Every place that this module looks in. MATERIALIZED keeps the planner to the indexes.
 _IS_IN_A_RECORD = """
     WITH places AS MATERIALIZED (
-        SELECT FROM shop_car WHERE lookup LIKE (SELECT upper($1))
-        UNION ALL SELECT FROM shop_customer WHERE lookup LIKE (SELECT upper($1))
+        SELECT FROM shop_car WHERE lookup LIKE upper(%(word)s)
+        UNION ALL SELECT FROM shop_customer WHERE lookup LIKE upper(%(word)s)
         UNION ALL SELECT FROM procedures_vehiclemodel
-            WHERE translate(concat(year, make, model), ' ().+-', '') ILIKE (SELECT $1::text)
-        UNION ALL SELECT FROM shop_workorder WHERE closed_at IS NULL AND upper(concern) LIKE (SELECT upper($1))
+            WHERE translate(concat(year, make, model), ' ().+-', '') ILIKE %(word)s
+        UNION ALL SELECT FROM shop_workorder WHERE closed_at IS NULL AND upper(concern) LIKE upper(%(word)s)
     )
     SELECT FROM places LIMIT 1
 """
@@ -74,7 +74,7 @@ def is_in_no_record(text: str) -> bool:
     """Most searches are for the library. One cheap look for the longest word spares them the dear ones."""
     longest = max(re.findall(r"[^\W_]+", " ".join(text.split()[:MOST_WORDS])), key=len, default="")
     can_rule_out = len(longest) >= SHORTEST_SOUGHT and not order_number_in(text)
-    return can_rule_out and not rows(_IS_IN_A_RECORD, [f"%{longest}%"])
+    return can_rule_out and not fetch_all(_IS_IN_A_RECORD, {"word": f"%{longest}%"})
 
 
 def find_orders(text: str) -> QuerySet[WorkOrder]:

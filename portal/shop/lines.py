@@ -4,7 +4,7 @@ from decimal import Decimal
 from uuid import uuid5
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 
 from portal.accounts.models import User
 from portal.shop.changes import lock_for_change, lock_open_order, log_changes
@@ -13,7 +13,6 @@ from portal.shop.money import add_up, amended_total, refuse_total_below_zero
 from portal.shop.numbers import LARGEST_TOTAL, plain_number
 from procedures.edits import Difference, Edit, apply_edit
 from procedures.models import Procedure
-from procedures.prepared import Slot, prepared
 from procedures.refusals import Refused
 
 MOST_LINES = 500
@@ -93,14 +92,9 @@ def save_totals(order: WorkOrder) -> None:
 
 def declined_before(car: Car) -> list[Line]:
     """From the car's closed orders, until a later order of its own takes it up or finds it no longer needed."""
-    return _declined(car.pk)
-
-
-@prepared
-def _declined(car_id: Slot) -> QuerySet[Line]:
     followed = FollowUp.objects.filter(line=OuterRef("pk"), order__car=OuterRef("order__car"))
-    lines = Line.objects.filter(order__car=car_id, order__status=Status.CLOSED, is_declined=True)
-    return lines.filter(~Exists(followed.exclude(order__status=Status.VOID))).select_related("order__shop")
+    lines = Line.objects.filter(order__car=car, order__status=Status.CLOSED, is_declined=True)
+    return list(lines.filter(~Exists(followed.exclude(order__status=Status.VOID))).select_related("order__shop"))
 
 
 @transaction.atomic

@@ -1,20 +1,18 @@
-from typing import Any
+from collections.abc import Callable
 
-from django.contrib.auth.middleware import AuthenticationMiddleware
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 
 from portal.shop.context import shop_in_use
-from portal.shop.sessions import session_row, user_of
 
 
-class VisitorMiddleware(AuthenticationMiddleware):
-    """Finds who is asking and which edition of the library they get, and shows times in their shop's zone."""
+class ShopTimeMiddleware:
+    """Shows times in the zone of the user's shop."""
 
-    def __call__(self, request: HttpRequest) -> Any:
-        request.user = user_of(request)
-        if row := session_row(request):
-            vars(request)["edition"] = vars(row)["edition"]
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
         shop = shop_in_use(request) if request.user.is_authenticated else None
         with timezone.override(shop.zone if shop else None):
             return self.get_response(request)

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from procedures.keeping import address
+from django.urls import reverse
+
 from procedures.models import CodeNote, Procedure, VehicleModel
-from procedures.prepared import rows
+from procedures.sql import fetch_all
 
 # The maker's meaning comes before the shop's.
 _MENTIONS = """
@@ -17,12 +18,10 @@ _MENTIONS = """
     UNION ALL SELECT vehicle_id, code, meaning, NULL, id, NULL, NULL FROM procedures_codenote WHERE {chosen}
     ORDER BY kind, position, procedure_id
 """
-_OF_VEHICLES = "vehicle_id = ANY((SELECT $1::bigint[])::bigint[])"
+_OF_VEHICLES = "vehicle_id = ANY(%(vehicles)s)"
 _OF_EVERY_CODE = _MENTIONS.format(fence="", chosen=_OF_VEHICLES)
 # OFFSET makes Postgres begin with the codes, and not with every page of every vehicle.
-_OF_SOME_CODES = _MENTIONS.format(
-    fence="OFFSET 0", chosen=f"{_OF_VEHICLES} AND code = ANY((SELECT $2::text[])::text[])"
-)
+_OF_SOME_CODES = _MENTIONS.format(fence="OFFSET 0", chosen=f"{_OF_VEHICLES} AND code = ANY(%(codes)s)")
 
 
 @dataclass
@@ -36,7 +35,7 @@ class Code:
     note: CodeNote | None = None
 
     def get_absolute_url(self) -> str:
-        return address("code", self.vehicle.slug, self.code)
+        return reverse("code", args=[self.vehicle.slug, self.code])
 
 
 def codes_of(vehicle: VehicleModel, only: str | None = None) -> list[Code]:
@@ -57,7 +56,8 @@ def bare_codes(vehicles: Iterable[VehicleModel], only: Collection[str] | None) -
     """As `codes_among`, with only the ids of their procedures and notes."""
     by_id = {vehicle.pk: vehicle for vehicle in vehicles}
     codes: dict[int, dict[str, Code]] = {pk: {} for pk in by_id}
-    found = rows(_OF_EVERY_CODE, [list(by_id)]) if only is None else rows(_OF_SOME_CODES, [list(by_id), list(only)])
+    sql = _OF_EVERY_CODE if only is None else _OF_SOME_CODES
+    found = fetch_all(sql, {"vehicles": list(by_id), "codes": list(only or ())})
     for vehicle_id, name, meaning, procedure_id, note_id, *_ in found:
         code = codes[vehicle_id].setdefault(name, Code(by_id[vehicle_id], name))
         code.meaning, code.note_id = code.meaning or meaning, note_id

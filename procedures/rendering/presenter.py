@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
 
-from django.db.models import F, QuerySet
+from django.urls import reverse
 from django.utils.functional import cached_property
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
@@ -14,10 +14,7 @@ from procedures.core.format.document import Document, Figure, Link, slug
 from procedures.core.format.references import REFERENCE, read_link, references
 from procedures.core.memoize import memoize
 from procedures.core.rules import tables_in
-from procedures.keeping import Kept, address
-from procedures.models import Figure as StoredFigure
 from procedures.models import Manual, Procedure, VehicleModel
-from procedures.prepared import AnyOf, Slot, prepared
 from procedures.queries.links import find_targets, find_withdrawn, procedure_url
 from procedures.rendering.markup import to_html
 from procedures.rendering.units import convert_html_text
@@ -29,8 +26,6 @@ _TAG_OR_PLACE = re.compile(rf"(<(?:[^>\"]|\"[^\"]*\")*>|{_OPEN}\d+{_CLOSE})")
 
 # Text with its references taken out: HTML, with a link wherever one goes.
 _Pieces = tuple[str | Link, ...]
-_pieces: Kept[_Pieces] = Kept(most_characters=8_000_000)
-_ENTRY_CHARACTERS = 300
 
 
 @memoize
@@ -46,11 +41,6 @@ def _links(document: Document) -> set[Link]:
 @memoize
 def _picture_names(document: Document) -> list[str]:
     return list({block.picture for _, block in document.blocks() if isinstance(block, Figure) and block.picture})
-
-
-@prepared
-def _stored_figures(manual_id: Slot, names: Slot) -> QuerySet[StoredFigure]:
-    return StoredFigure.objects.filter(AnyOf(F("name"), names), manual=manual_id).only("name")
 
 
 @dataclass(frozen=True)
@@ -70,11 +60,10 @@ class Presenter:
 
     @cached_property
     def _pictures(self) -> dict[str, int]:
-        names = _picture_names(self.document)
-        return {figure.name: figure.pk for figure in _stored_figures(self.manual.pk, names)} if names else {}
+        return dict(self.manual.figures.filter(name__in=_picture_names(self.document)).values_list("name", "pk"))
 
     def picture_url(self, figure: Figure) -> str:
-        return address("figure", self._pictures[figure.picture]) if figure.picture in self._pictures else ""
+        return reverse("figure", args=[self._pictures[figure.picture]]) if figure.picture in self._pictures else ""
 
     def link(self, link: Link) -> SafeString:
         targets = self.targets.get(slug(link.title), [])
@@ -97,11 +86,7 @@ class Presenter:
         return self._shown(markdown, _prose_html)
 
     def _shown(self, text: str, as_html: Callable[[str], str]) -> SafeString:
-        key = (text, as_html, self.units)
-        pieces = _pieces.get(key)
-        if pieces is None:
-            pieces = _in_pieces(*key)
-            _pieces.put(key, pieces, _ENTRY_CHARACTERS + len(text) + sum(len(str(piece)) for piece in pieces))
+        pieces = _in_pieces(text, as_html, self.units)
         return SafeString("".join([piece if isinstance(piece, str) else self.link(piece) for piece in pieces]))
 
 

@@ -7,11 +7,11 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from procedures.prepared import rows
 from procedures.search.keys import Place, all_of, any_of, keys
 from procedures.search.loading import Candidate, read_entries
 from procedures.search.query import Wanted
 from procedures.search.scope import Scope
+from procedures.sql import fetch_all
 
 Readings = Sequence[list[Wanted]]
 
@@ -105,8 +105,8 @@ def _fetch(tiers: Iterable[_Tier], scope: Scope, limit: int) -> list[Candidate]:
             # Beyond the first sample it is slow, so a lesser tier goes on only if the results would run short.
             enough = limit if widened and tier.enough else tier.enough
             asks.append(tier._asdict() | {"conditions": _clauses([*manuals, *tier.conditions]), "enough": enough})
-    [(ids,)] = rows("SELECT search_in_tiers($1::jsonb)", [json.dumps(asks)])
-    return [entry for entry in read_entries(ids, scope.edition) if entry.manual_id in scope.vehicles_of]
+    [(ids,)] = fetch_all("SELECT search_in_tiers(%s::jsonb)", [json.dumps(asks)])
+    return [entry for entry in read_entries(ids) if entry.manual_id in scope.vehicles_of]
 
 
 def _clauses(conditions: list[str]) -> str:

@@ -1,25 +1,23 @@
-"""Entries, with all that it takes to rank and show them. Each is read once in an edition of the library."""
+"""Entries, with all that it takes to rank and show them."""
 
 import json
 from typing import NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
-from procedures.keeping import Kept
 from procedures.models import SearchEntry, Spec, Tool
-from procedures.prepared import AnyOf, Slot, prepared, rows
 from procedures.queries.caveats import caveat, with_standing
 from procedures.search.synonyms import word_count
+from procedures.sql import fetch_all
 
 _ENTRIES = """
     SELECT entry.id, procedure_id, entry.manual_id, entry.kind, step, entry.title, page.title, page.kind,
         left(heading_terms, 8000), context_terms, left(text_terms, 8000), left(text, 16000),
         passes::text, tool.key, tool.number, tool.name
-    FROM unnest((SELECT $1::bigint[])) AS id JOIN procedures_searchentry AS entry USING (id)
+    FROM unnest(%s::bigint[]) AS id JOIN procedures_searchentry AS entry USING (id)
     JOIN procedures_procedure AS page ON page.id = procedure_id
     LEFT JOIN procedures_tool AS tool ON tool.id = tool_id
 """
-_CHARACTERS_BESIDE_THE_TEXT = 1000
 _FIGURES = set(Spec.Kind.values)
 
 
@@ -45,21 +43,9 @@ class Candidate(NamedTuple):
     caveat: str
 
 
-_kept: Kept[Candidate] = Kept(most_characters=12_000_000)
-
-
-def read_entries(ids: list[int], edition: str) -> list[Candidate]:
+def read_entries(ids: list[int]) -> list[Candidate]:
     """An entry is left out if its page was published again a moment ago."""
-    found = {pk: _kept.get((edition, pk)) for pk in ids}
-    if unread := [pk for pk, entry in found.items() if entry is None]:
-        for entry in _read(unread):
-            size = len(entry.text) + len(entry.text_terms) + 2 * len(entry.heading_terms)
-            found[entry.pk] = _kept.put((edition, entry.pk), entry, size + _CHARACTERS_BESIDE_THE_TEXT)
-    return list(filter(None, found.values()))
-
-
-def _read(ids: list[int]) -> list[Candidate]:
-    found = rows(_ENTRIES, [ids])
+    found = fetch_all(_ENTRIES, [list(dict.fromkeys(ids))]) if ids else []
     figures = [pk for pk, _, _, kind, *_ in found if kind in _FIGURES]
     caveats = {figure.pk: caveat(figure) for figure in _with_standing(figures)} if figures else {}
     entries = []
@@ -71,7 +57,6 @@ def _read(ids: list[int]) -> list[Candidate]:
     return entries
 
 
-@prepared
-def _with_standing(ids: Slot) -> QuerySet[SearchEntry]:
-    figures = with_standing(SearchEntry.objects.filter(AnyOf(F("pk"), ids))).select_related("procedure__manual")
+def _with_standing(ids: list[int]) -> QuerySet[SearchEntry]:
+    figures = with_standing(SearchEntry.objects.filter(pk__in=ids)).select_related("procedure__manual")
     return figures.only("procedure__manual__applies_to", "procedure__manual__is_sample")

@@ -6,12 +6,10 @@ from difflib import SequenceMatcher
 from django.utils.functional import cached_property
 
 from procedures.core.codes import find_codes
-from procedures.keeping import Kept
-from procedures.prepared import rows
 from procedures.search.keys import Place, any_of, keys
-from procedures.search.scope import current_edition
 from procedures.search.synonyms import phrases_at, synonyms
 from procedures.search.terms import is_identifier, stem
+from procedures.sql import fetch_all
 
 MOST_WORDS = 10
 SYNONYM, COMPLETION, CORRECTION = 0.9, 0.7, 0.7
@@ -25,13 +23,13 @@ _LOOK_UP = """
         SELECT text FROM procedures_word WHERE text ~>=~ typed AND text ~<~ (typed || chr(1114111))
         ORDER BY uses DESC, text LIMIT 12
     ) END
-    FROM unnest((SELECT $1::text[]), (SELECT $2::bool[])) WITH ORDINALITY AS asked(typed, is_open, place),
+    FROM unnest(%s::text[], %s::bool[]) WITH ORDINALITY AS asked(typed, is_open, place),
         LATERAL (SELECT count(*) > 0 AS is_known FROM procedures_word WHERE text = typed) AS known
     ORDER BY place
 """
 _NEAR_SPELLINGS = """
-    SELECT text, uses FROM procedures_word WHERE text % $1 OR text = ANY($2)
-    ORDER BY text = ANY($2) DESC, similarity(text, $1) DESC, text LIMIT 40
+    SELECT text, uses FROM procedures_word WHERE text %% %(word)s OR text = ANY(%(swaps)s)
+    ORDER BY text = ANY(%(swaps)s) DESC, similarity(text, %(word)s) DESC, text LIMIT 40
 """
 
 
@@ -69,15 +67,11 @@ class Wanted:
         return self._keys[places]
 
 
-_CHARACTERS_A_WORD = 4000
-_words: Kept[Wanted] = Kept(most_characters=1000 * _CHARACTERS_A_WORD)
-
-
-def interpret(typed: list[str], edition: str | None = None) -> list[list[Wanted]]:
+def interpret(typed: list[str]) -> list[list[Wanted]]:
     """Two readings: with each trade phrase taken whole, and word by word. Only one, if there is no such phrase."""
     typed = typed[:MOST_WORDS]
     kept = [index for index, word in enumerate(typed) if word not in _FILLERS] or list(range(len(typed)))
-    by_word = _look_up([typed[index] for index in kept], edition or current_edition())
+    by_word = _look_up([typed[index] for index in kept])
     single = dict(zip(kept, by_word, strict=True))
     stems, by_phrase, index = list(map(stem, typed)), [], 0
     while index < len(typed):
@@ -90,15 +84,14 @@ def interpret(typed: list[str], edition: str | None = None) -> list[list[Wanted]
     return [by_word] if by_phrase == by_word else [by_phrase, by_word]
 
 
-def _look_up(typed: list[str], edition: str) -> list[Wanted]:
-    """Each word is looked up once in an edition of the library."""
+def _look_up(typed: list[str]) -> list[Wanted]:
     last = len(typed) - 1
     asked = [(word, place == last and len(word) > 2 and not is_identifier(word)) for place, word in enumerate(typed)]
-    known = {one: wanted for one in asked if (wanted := _words.get((edition, one)) or _as_typed(one[0]))}
+    known = {one: wanted for one in asked if (wanted := _as_typed(one[0]))}
     if new := [one for one in asked if one not in known]:
-        found = rows(_LOOK_UP, [list(column) for column in zip(*new, strict=True)])
+        found = fetch_all(_LOOK_UP, [list(column) for column in zip(*new, strict=True)])
         for one, (is_known, longer) in zip(new, found, strict=True):
-            known[one] = _words.put((edition, one), _wanted(one[0], is_known, longer or []), _CHARACTERS_A_WORD)
+            known[one] = _wanted(one[0], is_known, longer or [])
     return [known[one] for one in asked]
 
 
@@ -122,7 +115,7 @@ def _corrections(word: str) -> list[str]:
         return []
     # Two swapped letters ruin most of a short word's trigrams.
     swaps = [word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)]
-    uses = {text: count for text, count in rows(_NEAR_SPELLINGS, [word, swaps]) if text.isalpha()}
+    uses = {text: count for text, count in fetch_all(_NEAR_SPELLINGS, {"word": word, "swaps": swaps}) if text.isalpha()}
     likeness = {text: 1.0 if text in swaps else SequenceMatcher(None, word, text).ratio() for text in uses}
     enough = max(0.78, max(likeness.values(), default=0) - 0.05)
     return sorted((text for text in uses if likeness[text] >= enough), key=lambda text: -uses[text])[:3]

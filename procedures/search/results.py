@@ -27,18 +27,18 @@ class Found:
     mended: list[str] = field(default_factory=list)
 
 
-def search(text: str, vehicles: Sequence[VehicleModel] | None, limit: int = 30, edition: str | None = None) -> Found:
+def search(text: str, vehicles: Sequence[VehicleModel] | None, limit: int = 30) -> Found:
     """None searches every vehicle. "Vibe thermostat" narrows to the Vibe by itself."""
     text = "".join(letter if letter.isprintable() else " " for letter in text[:LONGEST_QUERY])
     typed = words(text)
     if not typed:
         return Found([])
-    whole = scope_of(vehicles, edition)
+    whole = scope_of(vehicles)
     named, rest = whole.narrowed_by(typed)
     attempts = [(named, rest), (whole, typed)] if named.manuals_of and rest else [(whole, typed)]
     likeliest: list[Wanted] = []
     for scope, wanted_words in attempts:
-        readings = interpret(wanted_words, scope.edition)
+        readings = interpret(wanted_words)
         likeliest = likeliest or readings[0]
         pages = _library_results(readings, scope, limit)
         codes = code_results([*text.split(), *wanted_words], scope, limit)

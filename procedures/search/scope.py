@@ -7,28 +7,23 @@ from functools import lru_cache
 
 from django.utils.functional import cached_property
 
-from procedures.editions import EDITION
 from procedures.models import VehicleModel
-from procedures.prepared import rows
 from procedures.search.keys import shelf_of
 from procedures.search.terms import all_spellings, words
+from procedures.sql import fetch_all
 
 _VEHICLES = """
     SELECT id, make, model, year, slug,
         ARRAY(SELECT manual_id FROM procedures_manual_vehicles WHERE vehiclemodel_id = vehicle.id)
-    FROM procedures_vehiclemodel AS vehicle ORDER BY make, model, year
+    FROM procedures_vehiclemodel AS vehicle WHERE %(chosen)s::bigint[] IS NULL OR id = ANY(%(chosen)s)
+    ORDER BY make, model, year
 """
 
 
 @dataclass(frozen=True)
 class Scope:
-    edition: str
     manuals_of: dict[VehicleModel, list[int]]
     is_everything: bool = False
-
-    @cached_property
-    def by_slug(self) -> dict[str, VehicleModel]:
-        return {vehicle.slug: vehicle for vehicle in self.manuals_of}
 
     @cached_property
     def vehicles_of(self) -> dict[int, list[VehicleModel]]:
@@ -48,7 +43,7 @@ class Scope:
         return sorted(set(map(shelf_of, self.manuals)))
 
     def only(self, vehicles: Iterable[VehicleModel]) -> "Scope":
-        return Scope(self.edition, {vehicle: self.manuals_of.get(vehicle, []) for vehicle in vehicles})
+        return Scope({vehicle: self.manuals_of.get(vehicle, []) for vehicle in vehicles})
 
     def narrowed_by(self, typed: list[str]) -> tuple["Scope", list[str]]:
         """The vehicles that the words name best, if any, and the words that are left."""
@@ -65,24 +60,14 @@ class Scope:
         return narrowed, [word for word in typed if word not in best]
 
 
-def scope_of(vehicles: Sequence[VehicleModel] | None, edition: str | None = None) -> Scope:
+def scope_of(vehicles: Sequence[VehicleModel] | None) -> Scope:
     """None is every vehicle."""
-    everything = _everything(edition or current_edition())
-    return everything if vehicles is None else everything.only(vehicles)
-
-
-def current_edition() -> str:
-    """For a search that has no request to take it from."""
-    return str(rows(EDITION.sql)[0][0])
-
-
-@lru_cache(maxsize=2)
-def _everything(edition: str) -> Scope:
+    chosen = None if vehicles is None else [vehicle.pk for vehicle in vehicles]
     manuals_of = {
         VehicleModel(id=pk, make=make, model=model, year=year, slug=slug): manuals
-        for pk, make, model, year, slug, manuals in rows(_VEHICLES)
+        for pk, make, model, year, slug, manuals in fetch_all(_VEHICLES, {"chosen": chosen})
     }
-    return Scope(edition, manuals_of, is_everything=True)
+    return Scope(manuals_of, is_everything=vehicles is None)
 
 
 @lru_cache(maxsize=10_000)

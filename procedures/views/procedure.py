@@ -11,14 +11,14 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from procedures.access import editors_only, signed_in
 from procedures.actions.publish import mark_checked
 from procedures.actions.remarks import add_remark, close_remark, remarks_by_step
-from procedures.editions import edition_of
+from procedures.core.format.flowchart import flowchart
 from procedures.forms.editing import RemarkForm
 from procedures.models import Procedure, Remark, Revision, VehicleModel
-from procedures.queries.links import procedure_url
-from procedures.rendering.presenter import Presenter
+from procedures.queries.links import procedure_url, used_by
+from procedures.rendering.presenter import Presenter, has_rules
 from procedures.views.forms import form_page, own_page, posted, redirect_back
 from procedures.views.library import follows_moved_manual, usual_vehicle
-from procedures.views.procedure_page import ProcedurePage
+from procedures.views.procedure_page import live_revision
 from procedures.views.refusing import showing_refusal
 
 
@@ -36,11 +36,18 @@ def page_context(request: HttpRequest, vehicle: VehicleModel, revision: Revision
 @require_safe
 @follows_moved_manual
 def procedure(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> HttpResponse:
-    page = ProcedurePage(edition_of(request), vehicle_slug, procedure_id, signed_in(request), "chart" in request.GET)
-    if page.outline.is_withdrawn:
-        context = page_context(request, page.outline.vehicle, page.revision)
+    vehicle, revision = live_revision(vehicle_slug, procedure_id)
+    context = page_context(request, vehicle, revision)
+    if revision.procedure.is_withdrawn:
         return render(request, "procedures/withdrawn.html", context, status=410)
-    return render(request, "procedures/procedure.html", {"page": page, "vehicle": page.outline.vehicle})
+    context |= {
+        "remarks": remarks_by_step(revision),
+        "used_by": used_by(revision.procedure, vehicle),
+        "has_rules": has_rules(revision.document),
+        "show_chart": "chart" in request.GET,
+        "chart": flowchart(revision.document) if "chart" in request.GET else None,
+    }
+    return render(request, "procedures/procedure.html", context)
 
 
 @require_safe

@@ -5,10 +5,10 @@ from unittest import mock
 
 import psycopg
 import pytest
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import OperationalError
 
 from portal.accounts.tokens import issue_token
-from portal.shop.sessions import SessionStore
 from tests import build
 
 

@@ -4,6 +4,7 @@ import uuid
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import render
 from django.utils.html import format_html, format_html_join
 
@@ -13,11 +14,9 @@ from portal.bay.authors import remember_tablet, sign_author, tablet_of
 from portal.bay.judging import judge_reading
 from portal.bay.logs import RunLog
 from portal.bay.screen import Screen
-from portal.csrf import masked_token
 from portal.shop.context import use_time_of
 from procedures.access import is_htmx, signed_in
 from procedures.core.engine.moves import OUTCOMES
-from procedures.editions import edition_of
 from procedures.refusals import Refused
 
 ENTRIES_SHOWN = 10
@@ -46,7 +45,7 @@ def show_run(
     run, user, judging = log.run, signed_in(request), "check" in request.POST
     if run.order:
         use_time_of(run.order)
-    screen = Screen(log, user.units, edition_of(request))
+    screen = Screen(log, user.units)
     # What was typed belongs to the step it was typed at, and must not turn up in another's boxes.
     position = request.POST.get("position", "")[:9]
     is_same_step = not log.has_moved_since(int(position)) if position.isdecimal() else not is_kept
@@ -61,7 +60,7 @@ def show_run(
     entries = log.path if "whole" in request.GET else log.path[-ENTRIES_SHOWN:]
     key, tablet = str(uuid.uuid4()), tablet_of(request)
     hidden = {
-        "csrfmiddlewaretoken": masked_token(request),
+        "csrfmiddlewaretoken": get_token(request),
         "key": key,
         "author": sign_author(user, run.pk, key, tablet),
     }
@@ -89,8 +88,6 @@ def show_run(
         "is_kept": is_kept,
         "taken_over_by": _taken_over_by(request, log),
         "typed": typed,
-        # None stops a form from being kept.
-        "is_blank": None if typed or refusal else True,
         "visit": str(screen.frame.arrived_at),
         "chosen_step": typed["step"] if typed["step"] in screen.frame.document.steps else "",
         "judgement": judgement,

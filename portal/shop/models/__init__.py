@@ -1,7 +1,6 @@
 from portal.shop.models.cars import Car, Customer
 from portal.shop.models.imports import HistoryImport
 from portal.shop.models.orders import Change, Recount, Status, WorkOrder
-from portal.shop.models.sessions import Session
 from portal.shop.models.shops import DistanceUnit, OwnedTool, Shop
 from portal.shop.models.work import Authorisation, Clocking, FollowUp, Line
 
@@ -17,7 +16,6 @@ __all__ = [
     "Line",
     "OwnedTool",
     "Recount",
-    "Session",
     "Shop",
     "Status",
     "WorkOrder",

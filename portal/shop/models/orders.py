@@ -6,11 +6,11 @@ from typing import Any
 import pgtrigger
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 from portal.shop import clock
 from portal.shop.models.cars import Car, Customer
 from portal.shop.models.shops import DistanceUnit, Shop
-from procedures.keeping import address
 
 
 class Status(models.TextChoices):
@@ -101,7 +101,7 @@ class WorkOrder(models.Model):
         return f"Order {self.number}"
 
     def get_absolute_url(self) -> str:
-        return address("order", self.pk)
+        return reverse("order", args=[self.pk])
 
     @property
     def number(self) -> int:

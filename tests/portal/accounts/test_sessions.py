@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.auth import get_user
+from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
@@ -12,7 +13,6 @@ from portal.accounts.demo_access import link_path
 from portal.accounts.models import User
 from portal.accounts.pins import set_pin
 from portal.accounts.tokens import issue_token
-from portal.shop.models import Session
 from procedures.edits import Edit
 from tests import build
 from tests.portal.accounts.test_people import edit

@@ -104,8 +104,6 @@ def test_more_results_take_no_more_queries(technician, typed):
     many_queries, many_results = queries()
     assert many_results > few_results
     assert many_queries <= few_queries <= 14
-    # The same entries and words are not read a second time.
-    assert queries()[0] <= many_queries - 3
 
 
 def test_a_full_page_offers_more_and_then_asks_for_a_narrower_search(technician, monkeypatch):

@@ -1,1 +1,0 @@
-"""The database engine. Django wants it in a package, as `base`."""
