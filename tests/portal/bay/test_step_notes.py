@@ -106,7 +106,7 @@ def test_a_malformed_note_stores_nothing(screen, changed):
 
 def test_a_manager_gives_no_note_and_a_closed_order_keeps_one_as_not_applied(screen, manager, order):
     fields = screen.fields_for("Save the note") | {"text": "Fine"}
-    assert manager.post(f"{screen.url}step_notes/", fields).status_code == 403
+    assert manager.post(f"{screen.url}step-notes/", fields).status_code == 403
     manager.post(f"/orders/{order.pk}/close/")
     assert screen.tap("Save the note", text="Fine").status == 409
     assert [(note.text, "is closed" in note.why_not_applied) for note in StepNote.objects.all()] == [("Fine", True)]
