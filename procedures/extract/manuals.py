@@ -18,6 +18,7 @@ from procedures.core.format.write import write
 from procedures.extract.articles import split_articles
 from procedures.extract.counting import count, reasons
 from procedures.extract.linking import Titles, path_at, short_titles, source_path_at, with_new_titles, with_page_links
+from procedures.extract.outline import Outline
 from procedures.extract.pages import Picture, Source, UnreadableSource, pictures_among
 from procedures.extract.readers import read_sources, title_from_name
 from procedures.extract.results import (
@@ -73,13 +74,15 @@ class _Collection:
         self.by_content: dict[bytes, _Unlinked] = {}
         self.title_by_source_path: dict[str, str] = {}
         self.lines: Counter[str] = Counter()
+        self.outline: Outline[str] = Outline()
 
     def add(self, source: Source) -> Iterator[tuple[int, int]]:
         """Yields how many of the source's articles are done, and of how many."""
+        self.outline.add_source(source)
         if source.ready_markdown:
             document = parse(source.ready_markdown).document
             ready = _Unlinked(document, source.ready_markdown, [], source.lines, source.source_path, is_ready=True)
-            self.lines["used" if self._keep(ready, "") else "boilerplate"] += len(source.lines)
+            self.lines["used" if self._keep(ready, source, "") else "boilerplate"] += len(source.lines)
             return
         articles = split_articles(source) if source.items else []
         numbers = [line.number for line in source.lines]
@@ -96,14 +99,14 @@ class _Collection:
             new = _Unlinked(read.document, read.markdown, read.findings, lines, source.source_path, links, scanned)
             pictures = list(pictures_among(article.items))
             new.figures = dict.fromkeys(_figure_name(picture, source.source_path) for picture in pictures)
-            if self._keep(new, article.variant):
+            if self._keep(new, source, article.variant):
                 new.shortfalls = _count(read.document, spans, index, len(pictures), source)
                 fates.update((line.number, "used") for line in lines if line.number not in source.boilerplate)
                 fates.update((number, "reported") for number in read.reported if number in fates)
             yield index + 1, len(articles)
         self.lines.update(fates.values())
 
-    def _keep(self, new: _Unlinked, variant: str) -> bool:
+    def _keep(self, new: _Unlinked, source: Source, variant: str) -> bool:
         """False for a repeat, even one that is filed under another system or printed on other pages."""
         content = _FIGURE_PAGE.sub("", _SYSTEM.sub("", new.markdown, count=1)) + str(new.scanned_pages)
         # Pictures that were not stored are told apart by their paths.
@@ -121,6 +124,7 @@ class _Collection:
             self.procedures.append(new)
         self.title_by_source_path.setdefault(new.source_path.casefold(), self.by_content[key].document.title)
         self.by_content[key].figures |= new.figures
+        self.outline.add_page(self.by_content[key].document.title, source, new.document.system)
         return is_new
 
 
@@ -168,9 +172,12 @@ def read_manual(path: Path, name: str, hooks: Hooks = _NO_HOOKS) -> ImportedManu
     except UnreadableSource as refusal:
         raise UnreadableFile(f"{name} {refusal}") from None
     full_titles = short_titles([unlinked.document.title for unlinked in collection.procedures])
+    places = collection.outline.places()
     procedures = []
     for unlinked in collection.procedures:
-        procedures.append(_finish(unlinked, full_titles, collection.title_by_source_path))
+        finished = _finish(unlinked, full_titles, collection.title_by_source_path)
+        key = unlinked.document.title
+        procedures.append(replace(finished, places=tuple(places[key]), sources=collection.outline.sources(key)))
         progress.show(800, _Progress.TOTAL, len(procedures), len(collection.procedures))
     vehicle = vehicles.most_common(1)[0][0] if vehicles else ""
     if len(vehicles) > 1:

@@ -104,6 +104,8 @@ class Source:
     vehicle: str = ""
     system: str = ""
     source_path: str = ""
+    # A web page's breadcrumbs below the vehicle, ending with its own.
+    trail: tuple[str, ...] = ()
     # A line's number and an address that it links to.
     links: list[tuple[int, str]] = field(default_factory=list)
     scanned_pages: set[int] = field(default_factory=set)

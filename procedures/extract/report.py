@@ -78,6 +78,8 @@ def _procedure(procedure: ImportedProcedure, titles: set[str]) -> dict[str, Any]
         "kind": document.kind,
         "held_back": list(document.held_back),
         "member": procedure.source_path,
+        "sources": list(procedure.sources),
+        "paths": [list(place.folders) for place in procedure.places],
         "figures": list(procedure.figures),
         "scanned_pages": list(procedure.scanned_pages),
         "text": document_text(document),

@@ -6,6 +6,16 @@ from dataclasses import dataclass, field
 from procedures.core.format.document import Document
 from procedures.core.format.findings import Finding
 
+DEEPEST_FOLDER = 20
+LONGEST_FOLDER_TITLE = 300
+
+# Titles, from the top of a manual's contents down.
+Folders = tuple[str, ...]
+
+
+def folder_title(text: str) -> str:
+    return " ".join(text.replace("\0", "").split())[:LONGEST_FOLDER_TITLE].strip()
+
 
 class UnreadableFile(Exception):
     """The message names the file and the cause, in words for the person who chose it."""
@@ -18,6 +28,16 @@ class SourceLine:
     number: int
     text: str
     page: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a page stands in the contents. `order` ranks it among all the places in its file."""
+
+    folders: Folders
+    order: int
+    # From a file that does not show the whole contents: a single page, or pages with nothing but a `system:`.
+    is_hint: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,6 +54,9 @@ class ImportedProcedure:
     scanned_pages: tuple[int, ...] = ()
     # Each picture's path in the zip, or else its address or caption.
     figures: tuple[str, ...] = ()
+    places: tuple[Place, ...] = ()
+    # Every page of a zip that gives it.
+    sources: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -55,6 +78,8 @@ class ImportedManual:
     # Messages about the file as a whole, such as a zip entry that could not be read.
     remarks: list[str] = field(default_factory=list)
     lines: LineCounts = LineCounts()
+    # Only one of our own exports can have these.
+    empty_folders: tuple[Place, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ def read_html(text: str, fallback_title: str, find_picture: FindPicture) -> Sour
     title = re.split(r" [—|] ", tidy(tab.text()))[0] if tab else ""
     # Some pages have only an id for a title.
     source = Source(title if " " in title or title.isalpha() else fallback_title, flow.lines, links=flow.links)
-    source.vehicle, source.system = _place(crumbs)
+    source.vehicle, source.system, source.trail = _place(crumbs)
     source.is_index = bool(flow.links) and not flow.has_own_words and not any(pictures_among(flow.items))
     items = _titled(_with_levels(drop_boilerplate(flow.items, source.boilerplate)), crumbs, source.boilerplate)
     first = next((item for item in items if isinstance(item, Line) and item.level), None)
@@ -56,14 +56,14 @@ def _within_one_article(item: Item) -> Item:
     return replace(item, rank="section") if isinstance(item, Heading) and not is_code_title(item.text) else item
 
 
-def _place(crumbs: list[str]) -> tuple[str, str]:
-    """The vehicle and the system, from a trail such as Home > Make > 2008 > Model > Repair > Brakes > Caliper."""
+def _place(crumbs: list[str]) -> tuple[str, str, tuple[str, ...]]:
+    """The vehicle, the system and the trail below the vehicle, from Home > Make > 2008 > Model > Brakes > Caliper."""
     year = next((index for index, crumb in enumerate(crumbs) if re.fullmatch(r"(?:19|20)\d\d", crumb)), 0)
     if not 0 < year < len(crumbs) - 1:
-        return "", crumbs[-2] if len(crumbs) > 2 else ""
+        return "", crumbs[-2] if len(crumbs) > 2 else "", tuple(crumbs[1:])
     folders = [crumb for crumb in crumbs[year + 2 : -1] if crumb != "Repair and Diagnosis"]
     system = "Trouble codes" if folders and "Trouble Codes" in folders[0] else "".join(folders[:1])
-    return f"{crumbs[year]} {crumbs[year - 1]} {crumbs[year + 1]}", system
+    return f"{crumbs[year]} {crumbs[year - 1]} {crumbs[year + 1]}", system, tuple(crumbs[year + 2 :])
 
 
 def _with_levels(items: list[Item]) -> list[Item]:
