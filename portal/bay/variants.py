@@ -35,5 +35,4 @@ def describe_wrong_variant(visit: Visit) -> str:
 
 def _variant_answers(walk: Walk) -> list[Visit]:
     """A step's last answer is the one that counts."""
-    answers = {(visit.frame.source, visit.placed.key): visit for visit in walk.path if visit.branch}
-    return [visit for visit in answers.values() if visit.branch and visit.branch.when]
+    return [visit for visit in walk.last_answers if visit.branch and visit.branch.when]

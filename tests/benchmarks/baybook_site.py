@@ -129,6 +129,17 @@ class Baybook:
     async def answer(self, technician):
         await technician.answer()
 
+    def add_note(self):
+        from procedures.actions.remarks import add_remark
+        from tests import build
+
+        add_remark(self.procedures[0].live, "1", "note", "Mind the clip", key=uuid.uuid4(), user=build.user("admin"))
+
+    def publish_again(self):
+        from procedures.actions.publish import Publication, publish
+
+        publish([Publication(self.procedures[0], pages.as_markdown(pages.PAGES[0]))], reason="Again", author=None)
+
     def lost_answers(self):
         from portal.bay.models import RunEvent
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+import json
 import re
 import time
 from contextlib import suppress
@@ -46,12 +47,13 @@ class Browser:
     def __init__(self, port, cookies=()):
         self.port, self.cookies, self.streams = port, dict(cookies), None
 
-    async def ask(self, path, form=None, headers=()):
-        body = urlencode(form or {})
+    async def ask(self, path, form=None, headers=(), *, as_json=False):
+        body = json.dumps(form) if as_json else urlencode(form or {})
         lines = [f"{'POST' if form else 'GET'} {path} HTTP/1.1", f"Host: 127.0.0.1:{self.port}", *headers]
         lines.append("Cookie: " + "; ".join(f"{name}={value}" for name, value in self.cookies.items()))
         if form:
-            lines += ["Content-Type: application/x-www-form-urlencoded", f"Content-Length: {len(body)}"]
+            kind = "application/json" if as_json else "application/x-www-form-urlencoded"
+            lines += [f"Content-Type: {kind}", f"Content-Length: {len(body)}"]
         try:
             async with asyncio.timeout(LONGEST_WAIT):
                 self.streams = self.streams or await asyncio.open_connection("127.0.0.1", self.port)

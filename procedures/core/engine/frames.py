@@ -1,9 +1,9 @@
 """Where a run stands within one procedure. A run that has gone into others has a stack of these."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import takewhile
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from procedures.core.engine.moves import IllegalMove
 from procedures.core.format.document import (
@@ -24,8 +24,7 @@ Status = Literal["asking", "gap", "sent", "finished"]
 _PUTS_BACK = re.compile(r"\b(?:re)?(?:install|assembl|fit)", re.I)
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(NamedTuple):
     """`arrived_at` is the log position that reached this step, which tells one visit to it from the next."""
 
     document: Document
@@ -44,16 +43,16 @@ class Frame:
         return f"{self.document.title}, {self.placed.name}" if self.source else self.placed.name
 
     def at(self, placed: PlacedStep, position: int) -> "Frame":
-        return Frame(self.document, placed, self.source, self.called_section, arrived_at=position)
+        return Frame(self.document, placed, self.source, self.called_section, "asking", position)
 
     def following(self, branch: Branch, position: int) -> "Frame":
         if not isinstance(branch.target, ToStep):
             ends: dict[type, Status] = {Finish: "finished", ToProcedure: "sent"}
-            return replace(self, status=ends.get(type(branch.target), "gap"))
+            return self._replace(status=ends.get(type(branch.target), "gap"))
         following = self.document.resolve(self.placed, branch.target)
         if following is None:
-            return replace(self, status="gap")
-        return replace(self, status="finished") if self._ends_call(following.section) else self.at(following, position)
+            return self._replace(status="gap")
+        return self._replace(status="finished") if self._ends_call(following.section) else self.at(following, position)
 
     def corrected(self, newer: PlacedStep) -> "Frame":
         """The newer step's words, with this one's number and exits. A pass that has changed must be signed again."""
@@ -62,7 +61,7 @@ class Frame:
         branches = tuple(replace(old, label=new.label, action=new.action) for old, new in pairs)
         placed = replace(self.placed, step=replace(newer.step, number=step.number, branches=branches))
         signed = min(self.passes_signed, passes_in_common(self.placed, newer))
-        return replace(self, placed=placed, passes_signed=signed)
+        return self._replace(placed=placed, passes_signed=signed)
 
     def _ends_call(self, onward: Section) -> bool:
         """A decision may lead out of the called section, but never from taking a part off to putting it back."""

@@ -7,7 +7,7 @@ from typing import Literal
 
 from procedures.core.engine import moves
 from procedures.core.engine.frames import Frame, torque_passes
-from procedures.core.engine.walk import DEEPEST_CALL, Stack, Walk
+from procedures.core.engine.walk import DEEPEST_CALL, Stack, Visit, Walk
 from procedures.core.format.document import Call, Link
 
 MOST_IMPLIED_STEPS = 5_000
@@ -31,7 +31,12 @@ class _Account:
 
     @property
     def place(self) -> _Place:
-        return tuple((frame.document.title, frame.placed.key) for frame in self.stack)
+        return _place(self.stack)
+
+
+def _place(stack: Stack) -> _Place:
+    here = ((stack[-1].document.title, stack[-1].placed.key),)
+    return _place(stack[:-1]) + here if len(stack) > 1 else here
 
 
 def left_undone(walk: Walk, open_call: OpenCall = lambda frame, link: None, later: Iterable[Walk] = ()) -> list[str]:
@@ -59,14 +64,8 @@ def steps_not_done(walk: Walk) -> list[Frame]:
 
 def _accounts(walk: Walk) -> dict[_Place, _Account]:
     """A step's last visit is the one that counts."""
-    accounts: dict[_Place, _Account] = {}
-    for visit in walk.path:
-        if isinstance(visit.move, moves.Skip):
-            account = _Account(visit.before, "not applicable" if visit.move.is_not_applicable else "skipped")
-            accounts[account.place] = account
-        elif visit.branch:
-            account = _Account(visit.before, "done")
-            accounts[account.place] = account
+    passed = {_place(visit.before): visit for visit in walk.path if visit.branch or isinstance(visit.move, moves.Skip)}
+    accounts = {place: _account_of(visit) for place, visit in passed.items()}
     for *callers, left in _left_at(walk):
         is_job = left.document.kind == "job"
         for frame in _straight_on(left) if is_job else [left]:
@@ -77,10 +76,16 @@ def _accounts(walk: Walk) -> dict[_Place, _Account]:
     return accounts
 
 
+def _account_of(visit: Visit) -> _Account:
+    if isinstance(visit.move, moves.Skip):
+        return _Account(visit.before, "not applicable" if visit.move.is_not_applicable else "skipped")
+    return _Account(visit.before, "done")
+
+
 def _left_at(walk: Walk) -> Iterator[Stack]:
     """Each place where the technician left the manual's order, or stands now."""
     stacks: list[Stack] = []
-    for visit in walk.path:
+    for visit in (visit for visit in walk.path if not visit.branch):
         if isinstance(visit.move, moves.End | moves.Conclude):
             stacks += _innermost_first(visit.before)
         elif isinstance(visit.move, moves.Jump | moves.Leave | moves.Skip):

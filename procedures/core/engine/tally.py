@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from itertools import dropwhile
+from typing import Literal, NamedTuple
 
 from procedures.core.engine import moves
 from procedures.core.engine.incomplete_work import steps_not_done
-from procedures.core.engine.walk import Visit, Walk
+from procedures.core.engine.walk import DEPARTURES, Visit, Walk
 from procedures.core.format.document import Step
 from procedures.core.format.plain import opening_sentence
 from procedures.core.format.references import without_brackets
@@ -17,8 +17,7 @@ from procedures.core.wording import only_confirms_work, orders_a_repair
 _FOUND_AND_MENDED = re.compile(r"(?>.*?\b(?:find|found)\b).*\b(?:correct|fix|repair|mend)", re.I)
 
 
-@dataclass(frozen=True)
-class Repair:
+class Repair(NamedTuple):
     """One that the manual called for. It is "due" until the technician says, or goes on to the next answer."""
 
     text: str
@@ -47,7 +46,7 @@ def repair_at(visit: Visit) -> str:
 
 def _job_finished_at(visit: Visit) -> str:
     """The run's own job, or the one that its tree sent it on to. A called job is part of its caller."""
-    is_last_step = isinstance(visit.move, moves.Answer | moves.Skip) and visit.after[0].status == "finished"
+    is_last_step = visit.after[0].status == "finished" and isinstance(visit.move, moves.Answer | moves.Skip)
     return visit.frame.document.title if is_last_step and visit.frame.document.kind == "job" else ""
 
 
@@ -71,26 +70,35 @@ def _job(walk: Walk, last: Visit, title: str) -> Repair:
 
 
 def _at_steps(walk: Walk) -> Iterator[Repair]:
+    # What an answer says of repairs is worked out once, however often a loop gives it.
+    said: dict[tuple[int, int], tuple[str, str]] = {}
     for index, visit in enumerate(walk.path):
-        if earlier := _repair_that_did_not_cure(visit):
-            yield Repair(earlier, visit, "done")
-        if not (visit.branch and (text := repair_at(visit))):
+        if not (branch := visit.branch):
             continue
-        if visit.branch.is_repair:
-            yield Repair(text, visit, _what_became_of(visit, walk.path[index + 1 :]))
-        else:
-            is_denied = visit.branch.label.casefold() == "no" and only_confirms_work(visit.placed.step)
+        answer = id(visit.placed), id(branch)
+        if answer not in said:
+            said[answer] = _repair_that_did_not_cure(visit), repair_at(visit)
+        earlier, text = said[answer]
+        if earlier:
+            yield Repair(earlier, visit, "done")
+        if text and branch.is_repair:
+            yield Repair(text, visit, _what_became_of(walk.path, index))
+        elif text:
+            is_denied = branch.label.casefold() == "no" and only_confirms_work(visit.placed.step)
             yield Repair(text, visit, "passed over" if is_denied else "done")
 
 
-def _what_became_of(ordering: Visit, later: tuple[Visit, ...]) -> Literal["done", "due", "passed over"]:
+def _what_became_of(path: tuple[Visit, ...], index: int) -> Literal["done", "due", "passed over"]:
     """An answer only shows its repair. The next move in the same procedure says whether the work went on."""
-    for visit in later:
-        if isinstance(visit.move, moves.Skip | moves.Jump | moves.End | moves.Leave):
-            if len(visit.before) <= len(ordering.after):
-                return "passed over"
-        elif visit.branch and len(visit.before) <= len(ordering.after):
+    ordering = path[index]
+    for later in range(index + 1, len(path)):
+        visit = path[later]
+        if len(visit.before) > len(ordering.after):
+            continue
+        if visit.branch:
             return "done" if len(ordering.after) == len(ordering.before) else "due"
+        if isinstance(visit.move, DEPARTURES):
+            return "passed over"
     return "due"
 
 
@@ -115,13 +123,8 @@ def repairs_owed(walk: Walk) -> list[str]:
 
 def fault_found_at(walk: Walk) -> Visit | None:
     """The decision that led to the last repair: a suggestion for the technician to confirm."""
-    decision = found = None
-    for visit in walk.path:
-        if _could_find_a_fault(visit):
-            decision = visit
-        if repair_at(visit) or _job_finished_at(visit):
-            found = decision
-    return found
+    up_to_it = dropwhile(lambda visit: not (repair_at(visit) or _job_finished_at(visit)), reversed(walk.path))
+    return next(filter(_could_find_a_fault, up_to_it), None)
 
 
 def _could_find_a_fault(visit: Visit) -> bool:

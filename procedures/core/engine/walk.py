@@ -1,6 +1,8 @@
 """The run engine: where a log of moves stands in a compiled procedure, and in those it has gone into."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from procedures.core.engine import moves
 from procedures.core.engine.frames import Frame, Status, opening_frame, torque_passes
@@ -8,18 +10,21 @@ from procedures.core.engine.moves import FIXED, OUTCOMES, IllegalMove, Move, Und
 from procedures.core.format.document import Branch, Document, PlacedStep, ToProcedure
 
 DEEPEST_CALL = 12
+# The moves that leave the manual's path.
+DEPARTURES = (moves.Jump, moves.Skip, moves.Leave, moves.End)
+_NOT_AN_ANSWER = "That is not one of this step's answers."
 
 Stack = tuple[Frame, ...]
 
 
-@dataclass(frozen=True)
-class Visit:
-    """A move that still counts. `position` is its place in the log, from 1."""
+class Visit(NamedTuple):
+    """A move that still counts. `position` is its place in the log, from 1. Only an answer has a `branch`."""
 
     position: int
     move: Undoable
     before: Stack
     after: Stack
+    branch: Branch | None = None
 
     @property
     def frame(self) -> Frame:
@@ -27,11 +32,7 @@ class Visit:
 
     @property
     def placed(self) -> PlacedStep:
-        return self.frame.placed
-
-    @property
-    def branch(self) -> Branch | None:
-        return self.placed.step.branches[self.move.branch] if isinstance(self.move, moves.Answer) else None
+        return self.before[-1].placed
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Walk:
     path: tuple[Visit, ...] = ()
     position: int = 0
 
-    @property
+    @cached_property
     def stack(self) -> Stack:
         return self.path[-1].after if self.path else (opening_frame(self.document),)
 
@@ -55,8 +56,7 @@ class Walk:
 
     @property
     def status(self) -> Status:
-        """A run's own procedure ends when it sends the technician elsewhere, though they may follow it there."""
-        return "finished" if self.frame.status == "sent" and len(self.stack) == 1 else self.frame.status
+        return _status(self.stack)
 
     @property
     def placed(self) -> PlacedStep:
@@ -68,64 +68,88 @@ class Walk:
         last = self.path[-1].move if self.path else None
         return last if isinstance(last, moves.Conclude) else None
 
-    @property
+    @cached_property
     def facts(self) -> dict[str, bool]:
         return {visit.move.fact: visit.move.holds for visit in self.path if isinstance(visit.move, moves.Tell)}
 
-    def apply(self, move: Move) -> "Walk":
-        position = self.position + 1
-        if isinstance(move, moves.TakeOver):
-            return replace(self, position=position)
-        if isinstance(move, moves.Undo):
-            _require(self.path, "There is nothing to undo.")
-            return replace(self, path=self.path[:-1], position=position)
-        _require(not self.conclusion, "This run has its outcome. Reopen it to go on.")
-        visit = Visit(position, move, self.stack, _returned(self._moved(move, position)))
-        return replace(self, path=(*self.path, visit), position=position)
+    @cached_property
+    def last_answers(self) -> list[Visit]:
+        """One for each step that was answered, however often a loop came round to it."""
+        return list({_step_of(visit.before[-1]): visit for visit in self.path if visit.branch}.values())
 
-    def _moved(self, move: Undoable, position: int) -> Stack:
-        *callers, frame = self.stack
-        if isinstance(move, moves.Conclude):
-            self._check_conclusion(move)
-            return (replace(self.stack[0], status="finished"),)
-        if isinstance(move, moves.Enter) and frame.status == "sent":
-            return (*callers, opening_frame(move.document, move.source, move.section, position))
-        _require(self.status != "finished", "This run has ended. Undo its last answer to go on.")
-        if isinstance(move, moves.Jump | moves.Skip | moves.Leave | moves.End):
-            _require(move.reason.strip(), "Give a reason for leaving the manual's path.")
-        match move:
-            case moves.End():
-                return (replace(self.stack[0], status="finished"),)
-            case moves.Leave():
-                _require(callers, "This run has not gone into another procedure.")
-                return tuple(callers)
-            case moves.Enter(document, source, section):
-                _require(len(callers) < DEEPEST_CALL, f"A run goes at most {DEEPEST_CALL} procedures deep.")
-                caller = replace(frame, entered=(*frame.entered, (source, section)))
-                return (*callers, caller, opening_frame(document, source, section, position))
-            case moves.Accept() | moves.Keep():
-                return (*callers, _acknowledged(frame, move))
-        return (*callers, _moved_within(frame, move, position))
-
-    def _check_conclusion(self, move: moves.Conclude) -> None:
-        _require(move.outcome in OUTCOMES, "Choose one of the outcomes.")
-        _require(move.outcome not in FIXED or move.repaired.strip(), "Say what was repaired.")
-        answers = {visit.position for visit in self.path if visit.branch}
-        _require(move.found_at in {0, *answers}, "The fault must be found at a step that was answered.")
+    def apply(self, *log: Move) -> "Walk":
+        path, opening = list(self.path), (opening_frame(self.document),)
+        for position, move in enumerate(log, self.position + 1):
+            if isinstance(move, moves.Undo):
+                _require(path, "There is nothing to undo.")
+                path.pop()
+            elif not isinstance(move, moves.TakeOver):
+                path.append(_visit(path, path[-1].after if path else opening, move, position))
+        return Walk(self.document, tuple(path), self.position + len(log))
 
 
-def _moved_within(
-    frame: Frame, move: moves.Answer | moves.Jump | moves.Skip | moves.Tighten | moves.Tell, position: int
-) -> Frame:
-    branches = frame.placed.step.branches
-    _require(isinstance(move, moves.Jump) or frame.status == "asking", "That is not one of this step's answers.")
+def _step_of(frame: Frame) -> tuple[int, str]:
+    return frame.source, frame.placed.key
+
+
+def _status(stack: Stack) -> Status:
+    """A run's own procedure ends when it sends the technician elsewhere, though they may follow it there."""
+    return "finished" if stack[-1].status == "sent" and len(stack) == 1 else stack[-1].status
+
+
+def _visit(path: list[Visit], stack: Stack, move: Undoable, position: int) -> Visit:
+    frame = stack[-1]
+    # Nearly every move is an answer, and every request replays them all.
+    if isinstance(move, moves.Answer) and frame.status == "asking":
+        branches = frame.placed.step.branches
+        _require(0 <= move.branch < len(branches), _NOT_AN_ANSWER)
+        branch = branches[move.branch]
+        return Visit(position, move, stack, _returned((*stack[:-1], frame.following(branch, position))), branch)
+    _require(not (path and isinstance(path[-1].move, moves.Conclude)), "This run has its outcome. Reopen it to go on.")
+    if isinstance(move, moves.Conclude):
+        _check_conclusion(path, move)
+        return Visit(position, move, stack, (stack[0]._replace(status="finished"),))
+    return Visit(position, move, stack, _returned(_moved(stack, move, position)))
+
+
+def _moved(stack: Stack, move: Undoable, position: int) -> Stack:
+    *callers, frame = stack
+    if isinstance(move, moves.Enter) and frame.status == "sent":
+        return (*callers, opening_frame(move.document, move.source, move.section, position))
+    _require(_status(stack) != "finished", "This run has ended. Undo its last answer to go on.")
+    if isinstance(move, DEPARTURES):
+        _require(move.reason.strip(), "Give a reason for leaving the manual's path.")
     match move:
-        case moves.Answer(branch):
-            _require(0 <= branch < len(branches), "That is not one of this step's answers.")
-            return frame.following(branches[branch], position)
+        case moves.Jump() | moves.Skip() | moves.Tighten() | moves.Tell():
+            return (*callers, _moved_within(frame, move, position))
+        case moves.End():
+            return (stack[0]._replace(status="finished"),)
+        case moves.Leave():
+            _require(callers, "This run has not gone into another procedure.")
+            return tuple(callers)
+        case moves.Enter(document, source, section):
+            _require(len(callers) < DEEPEST_CALL, f"A run goes at most {DEEPEST_CALL} procedures deep.")
+            caller = frame._replace(entered=(*frame.entered, (source, section)))
+            return (*callers, caller, opening_frame(document, source, section, position))
+        case moves.Accept() | moves.Keep():
+            return (*callers, _acknowledged(frame, move))
+    raise IllegalMove(_NOT_AN_ANSWER)
+
+
+def _check_conclusion(path: list[Visit], move: moves.Conclude) -> None:
+    _require(move.outcome in OUTCOMES, "Choose one of the outcomes.")
+    _require(move.outcome not in FIXED or move.repaired.strip(), "Say what was repaired.")
+    answers = {visit.position for visit in path if visit.branch}
+    _require(move.found_at in {0, *answers}, "The fault must be found at a step that was answered.")
+
+
+def _moved_within(frame: Frame, move: moves.Jump | moves.Skip | moves.Tighten | moves.Tell, position: int) -> Frame:
+    branches = frame.placed.step.branches
+    _require(isinstance(move, moves.Jump) or frame.status == "asking", _NOT_AN_ANSWER)
+    match move:
         case moves.Tighten(index):
             _require(index == frame.passes_signed < len(torque_passes(frame.placed)), "Sign the passes off in order.")
-            return replace(frame, passes_signed=index + 1)
+            return frame._replace(passes_signed=index + 1)
         case moves.Tell():
             return frame
         case moves.Skip(step=""):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -202,6 +202,7 @@ class PlacedStep:
         return f"{self.section.title}, step {self.step.number}" if self.section.title else f"Step {self.step.number}"
 
 
+@lru_cache(maxsize=1_000)
 def step_key(section_title: str, number: str) -> str:
     return "-".join(filter(None, (slug(section_title), number.casefold())))
 
