@@ -10,6 +10,8 @@ from pathlib import Path
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
 
+from procedures.chunks import in_chunks
+
 # Syncs that wait together share one write of the file system's journal.
 _SYNCS_AT_ONCE = 16
 
@@ -40,7 +42,8 @@ def deferred_sync() -> Iterator[None]:
     finally:
         _unsynced.reset(token)
     with ThreadPoolExecutor(_SYNCS_AT_ONCE) as threads:
-        list(threads.map(sync, paths))
+        for chunk in in_chunks(paths):
+            list(threads.map(sync, chunk))
 
 
 def sync(path: Path) -> None:

@@ -4,7 +4,7 @@ import posixpath
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from urllib.parse import unquote
 
@@ -29,8 +29,8 @@ from procedures.extract.content.prose import merged
 class Titles:
     """Hands out titles that differ by slug."""
 
-    def __init__(self) -> None:
-        self._taken: set[str] = set()
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = set(taken)
         self._repeats: Counter[str] = Counter()
 
     def claim(self, title: str, *qualifiers: str) -> str:

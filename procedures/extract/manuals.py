@@ -4,7 +4,7 @@ import hashlib
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
@@ -13,7 +13,7 @@ from procedures.core.checks import check
 from procedures.core.format.document import Document, slug
 from procedures.core.format.findings import Finding, by_urgency
 from procedures.core.format.parse import parse
-from procedures.core.format.references import references
+from procedures.core.format.references import link_key, references
 from procedures.core.format.write import write
 from procedures.extract.articles import split_articles
 from procedures.extract.counting import count, reasons
@@ -29,6 +29,7 @@ from procedures.extract.results import (
     SourceLine,
     UnreadableFile,
 )
+from procedures.extract.spool import Spool
 from procedures.extract.verify import read_article
 
 _NO_HOOKS = Hooks()
@@ -50,7 +51,6 @@ class _Unlinked:
     scanned_pages: tuple[int, ...] = ()
     is_ready: bool = False
     shortfalls: list[Finding] = field(default_factory=list)
-    figures: dict[str, None] = field(default_factory=dict)
 
 
 class _Progress:
@@ -68,10 +68,15 @@ class _Progress:
 
 
 class _Collection:
+    """Memory holds only the titles and paths of what has been read."""
+
     def __init__(self) -> None:
-        self.procedures: list[_Unlinked] = []
+        self.procedures: Spool[_Unlinked] = Spool()
         self.titles = Titles()
-        self.by_content: dict[bytes, _Unlinked] = {}
+        self.title_by_content: dict[bytes, str] = {}
+        self.figures: dict[str, tuple[str, ...]] = {}
+        # The printed title's key, for each page that had to be given another.
+        self.renamed: dict[str, str] = {}
         self.title_by_source_path: dict[str, str] = {}
         self.lines: Counter[str] = Counter()
         self.outline: Outline[str] = Outline()
@@ -82,7 +87,9 @@ class _Collection:
         if source.ready_markdown:
             document = parse(source.ready_markdown).document
             ready = _Unlinked(document, source.ready_markdown, [], source.lines, source.source_path, is_ready=True)
-            self.lines["used" if self._keep(ready, source, "") else "boilerplate"] += len(source.lines)
+            if is_new := self._claim_title(ready, source):
+                self.procedures.append(ready)
+            self.lines["used" if is_new else "boilerplate"] += len(source.lines)
             return
         articles = split_articles(source) if source.items else []
         numbers = [line.number for line in source.lines]
@@ -98,33 +105,34 @@ class _Collection:
             scanned = tuple(sorted({line.page for line in lines} & source.scanned_pages))
             new = _Unlinked(read.document, read.markdown, read.findings, lines, source.source_path, links, scanned)
             pictures = list(pictures_among(article.items))
-            new.figures = dict.fromkeys(_figure_name(picture, source.source_path) for picture in pictures)
-            if self._keep(new, source, article.variant):
+            figures = list(dict.fromkeys(_figure_name(picture, source.source_path) for picture in pictures))
+            if self._claim_title(new, source, article.variant, figures):
                 new.shortfalls = _count(read.document, spans, index, len(pictures), source)
+                self.procedures.append(new)
                 fates.update((line.number, "used") for line in lines if line.number not in source.boilerplate)
                 fates.update((number, "reported") for number in read.reported if number in fates)
             yield index + 1, len(articles)
         self.lines.update(fates.values())
 
-    def _keep(self, new: _Unlinked, source: Source, variant: str) -> bool:
+    def _claim_title(self, new: _Unlinked, source: Source, variant: str = "", figures: Sequence[str] = ()) -> bool:
         """False for a repeat, even one that is filed under another system or printed on other pages."""
         content = _FIGURE_PAGE.sub("", _SYSTEM.sub("", new.markdown, count=1)) + str(new.scanned_pages)
         # Pictures that were not stored are told apart by their paths.
-        content += str(list(new.figures)) if new.source_path and "]()" in content and not _is_pdf(new.lines) else ""
+        content += str(figures) if new.source_path and "]()" in content and not _is_pdf(new.lines) else ""
         key = hashlib.sha256(content.encode(errors="replace")).digest()
-        is_new = key not in self.by_content
+        is_new = key not in self.title_by_content
         if is_new:
-            self.by_content[key] = new
-            title = self.titles.claim(new.document.title, variant, new.document.system)
+            title = self.title_by_content[key] = self.titles.claim(new.document.title, variant, new.document.system)
             if title != new.document.title:
+                self.renamed[title] = slug(new.document.title)
                 # Its references to its own headings must not lead to its namesake's.
                 own = {slug(new.document.title): title} if _refers_to_own_headings(new.document) else {}
                 new.document = replace(with_new_titles(new.document, own), title=title)
                 new.markdown = write(new.document)
-            self.procedures.append(new)
-        self.title_by_source_path.setdefault(new.source_path.casefold(), self.by_content[key].document.title)
-        self.by_content[key].figures |= new.figures
-        self.outline.add_page(self.by_content[key].document.title, source, new.document.system)
+        title = self.title_by_content[key]
+        self.title_by_source_path.setdefault(new.source_path.casefold(), title)
+        self.figures[title] = tuple(dict.fromkeys((*self.figures.get(title, ()), *figures)))
+        self.outline.add_page(title, source, new.document.system)
         return is_new
 
 
@@ -171,11 +179,12 @@ def read_manual(path: Path, name: str, hooks: Hooks = _NO_HOOKS) -> ImportedManu
             raise UnreadableSource(" ".join(["holds no text to import.", *remarks[:3]]))
     except UnreadableSource as refusal:
         raise UnreadableFile(f"{name} {refusal}") from None
-    full_titles = short_titles([unlinked.document.title for unlinked in collection.procedures])
+    full_titles = short_titles(list(collection.title_by_content.values()))
     places = collection.outline.places()
-    procedures = []
+    shared_titles = set(collection.renamed.values())
+    procedures: Spool[ImportedProcedure] = Spool()
     for unlinked in collection.procedures:
-        finished = _finish(unlinked, full_titles, collection.title_by_source_path)
+        finished = _finish(unlinked, collection, full_titles, shared_titles)
         key = unlinked.document.title
         procedures.append(replace(finished, places=tuple(places[key]), sources=collection.outline.sources(key)))
         progress.show(800, _Progress.TOTAL, len(procedures), len(collection.procedures))
@@ -189,15 +198,15 @@ def read_manual(path: Path, name: str, hooks: Hooks = _NO_HOOKS) -> ImportedManu
 
 
 def _finish(
-    unlinked: _Unlinked, full_titles: dict[str, str], title_by_source_path: dict[str, str]
+    unlinked: _Unlinked, collection: _Collection, full_titles: dict[str, str], shared_titles: set[str]
 ) -> ImportedProcedure:
     document, markdown, source_path = unlinked.document, unlinked.markdown, unlinked.source_path
+    linked = {to: collection.title_by_source_path.get(source_path_at(source_path, to), "") for _, to in unlinked.links}
     if not unlinked.is_ready:
         document = with_new_titles(document, full_titles)
-        if source_path and unlinked.links:
-            document = with_page_links(
-                document, unlinked.links, lambda to: title_by_source_path.get(source_path_at(source_path, to), "")
-            )
+        if linked:
+            document = with_new_titles(document, _namesakes_meant(set(linked.values()), collection.renamed))
+            document = with_page_links(document, unlinked.links, linked.__getitem__)
         document = replace(document, held_back=reasons(unlinked.shortfalls)) if unlinked.shortfalls else document
         markdown = markdown if document is unlinked.document else write(document)
     findings = [*check(document), *unlinked.findings, *unlinked.shortfalls]
@@ -206,5 +215,21 @@ def _finish(
         findings.append(Finding("ocr", f"This is a scan. Check every figure and answer against the PDF, page {pages}."))
     numbers = [line.number for line in unlinked.lines]
     findings = [replace(one, line=numbers[min(bisect_left(numbers, one.line), len(numbers) - 1)]) for one in findings]
-    scanned, figures = unlinked.scanned_pages, tuple(unlinked.figures)
-    return ImportedProcedure(document, markdown, by_urgency(findings), unlinked.lines, source_path, scanned, figures)
+    named = {link_key(link) for _, link, _ in references(document)} if shared_titles else set()
+    ambiguous = (named & shared_titles) - {slug(title) for title in (document.title, *linked.values())}
+    return ImportedProcedure(
+        document,
+        markdown,
+        by_urgency(findings),
+        unlinked.lines,
+        source_path,
+        unlinked.scanned_pages,
+        collection.figures[document.title],
+        ambiguous_links=tuple(sorted(ambiguous)),
+    )
+
+
+def _namesakes_meant(linked_titles: set[str], renamed: dict[str, str]) -> dict[str, str]:
+    """ "Refer to Sensor Replacement" means the one of that title that the page has a web link to, if there is one."""
+    printed = Counter(renamed.get(title, slug(title)) for title in linked_titles)
+    return {renamed[title]: title for title in linked_titles if title in renamed and printed[renamed[title]] == 1}

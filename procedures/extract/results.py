@@ -1,6 +1,6 @@
 """What reading a manual gives back, and how its caller takes part."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from procedures.core.format.document import Document
@@ -57,6 +57,8 @@ class ImportedProcedure:
     places: tuple[Place, ...] = ()
     # Every page of a zip that gives it.
     sources: tuple[str, ...] = ()
+    # The keys of its references that could mean any of several pages with the same printed title.
+    ambiguous_links: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ class ImportedManual:
     """Titles are unique by slug. `vehicle` is set only when the file names one, as in "2008 Cadillac SRX"."""
 
     title: str
-    procedures: list[ImportedProcedure]
+    procedures: Sequence[ImportedProcedure]
     vehicle: str = ""
     # Messages about the file as a whole, such as a zip entry that could not be read.
     remarks: list[str] = field(default_factory=list)

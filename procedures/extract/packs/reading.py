@@ -16,6 +16,7 @@ from procedures.extract.packs.manifest import MANIFEST, Manifest, read_manifest
 from procedures.extract.pages import UnreadableSource
 from procedures.extract.readers.archive import DAMAGE, entry_name, refuse_unfit
 from procedures.extract.results import Hooks, ImportedManual, ImportedProcedure, SourceLine, UnreadableFile
+from procedures.extract.spool import Spool
 
 _ABOUT_THE_REPOSITORY = re.compile(r"(?:readme|licen[cs]e|changelog|contributing|code_of_conduct|security)\.md", re.I)
 _UNFINISHED_MERGE = re.compile(r"(?:<{7}|>{7})(?: |$)")
@@ -79,23 +80,30 @@ class Pack:
 
     def read(self, hooks: Hooks) -> ImportedManual:
         manifest = self.manifest()
-        pages = [(name, text) for name, text in self._texts(".md") if not _ABOUT_THE_REPOSITORY.fullmatch(name)]
-        procedures: dict[str, ImportedProcedure] = {}
-        for done, (name, markdown) in enumerate(pages):
-            hooks.progress(done, len(pages))
+        total = sum(name.lower().endswith(".md") for name in self._names())
+        procedures: Spool[ImportedProcedure] = Spool()
+        file_by_title: dict[str, str] = {}
+        for name, markdown in self._texts(".md"):
+            if _ABOUT_THE_REPOSITORY.fullmatch(name):
+                continue
+            hooks.progress(len(procedures), total)
             procedure = self._procedure(name, markdown)
-            first = procedures.setdefault(slug(procedure.document.title), procedure)
-            if first is not procedure:
-                raise UnreadableFile(f"{self.name}: {first.source_path} and {name} have the same title.")
+            if first := file_by_title.get(slug(procedure.document.title)):
+                raise UnreadableFile(f"{self.name}: {first} and {name} have the same title.")
+            file_by_title[slug(procedure.document.title)] = name
+            procedures.append(procedure)
         if not procedures:
             raise UnreadableFile(f"{self.name} holds no procedures beside its {MANIFEST}.")
         first_vehicle = manifest.vehicles[0]
         vehicle = f"{first_vehicle.year or ''} {first_vehicle.make} {first_vehicle.model}".strip()
-        return ImportedManual(manifest.title, list(procedures.values()), vehicle, remarks=self._left_out())
+        return ImportedManual(manifest.title, procedures, vehicle, remarks=self._left_out())
+
+    def _names(self) -> list[str]:
+        with zipfile.ZipFile(self.path) as archive:
+            return [entry_name(entry).removeprefix(self.folder) for entry in archive.infolist()]
 
     def _left_out(self) -> list[str]:
-        with zipfile.ZipFile(self.path) as archive:
-            names = [entry_name(entry).removeprefix(self.folder) for entry in archive.infolist()]
+        names = self._names()
         nested = [name for name in names if "/" in name and name.lower().endswith(".md") and "/." not in f"/{name}"]
         return [f"Only pages beside {MANIFEST} are read. Left out: {', '.join(nested[:20])}."] if nested else []
 
