@@ -1,3 +1,5 @@
+from typing import Literal
+
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -67,6 +69,16 @@ def procedure(request: HttpRequest, procedure_id: int) -> Procedure:
 def torques(request: HttpRequest, vehicle: str = "") -> QuerySet[Spec]:
     specs = Spec.objects.filter(kind=Spec.Kind.TORQUE, procedure__manual__in=_manuals(vehicle))
     return with_standing(specs).prefetch_related(Prefetch("procedure", _procedures())).order_by("procedure", "pk")
+
+
+@router.get("/specs", response=list[out.SpecOut])
+@paginate(Paging)
+def specs(
+    request: HttpRequest, vehicle: str = "", kind: Literal["", "torque", "capacity", "fluid"] = ""
+) -> QuerySet[Spec]:
+    """Torques, capacities and fluids, with their values as numbers."""
+    listed = Spec.objects.filter(kind__in=[kind] if kind else Spec.Kind.values, procedure__manual__in=_manuals(vehicle))
+    return with_standing(listed).prefetch_related(Prefetch("procedure", _procedures())).order_by("procedure", "pk")
 
 
 @router.get("/tools", response=list[out.ToolOut])

@@ -117,6 +117,29 @@ class TorqueOut(Schema):
         ]
 
 
+class ValueOut(Schema):
+    low: float
+    high: float
+    unit: str
+    printed: str
+    applies_to: str = Field(description="The other words that were printed with it.")
+    stage: int = Field(description="Which of a torque's passes it is, from 1. Otherwise 0.")
+
+
+class SpecOut(Schema):
+    kind: str
+    name: str
+    passes: list[str]
+    values: list[ValueOut] = Field(description="What is unclear, or disagrees with its conversion, gives no value.")
+    step: str
+    caveat: str = Field(description="What to know before trusting the value; empty when there is nothing.")
+    procedure: ProcedureOut
+
+    @staticmethod
+    def resolve_caveat(spec: Spec) -> str:
+        return caveat(spec)
+
+
 class ToolOut(Schema):
     key: str
     number: str

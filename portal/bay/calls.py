@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from procedures.core.engine.frames import Frame, opening_frame
 from procedures.core.engine.moves import IllegalMove
-from procedures.core.format.document import Call, Link, slug
+from procedures.core.format.document import Call, Link
+from procedures.core.format.references import link_key
 from procedures.models import Procedure, Revision, VehicleModel
-from procedures.queries.links import find_targets
+from procedures.queries.links import find_targets, live_targets
 
 
 def unread_by_runs(path: str = "") -> list[str]:
@@ -33,11 +34,11 @@ class CalledJobs:
 
     def open(self, caller: Frame, link: Link) -> Frame | None:
         if caller.source not in self._targets:
-            links = [block.link for _, block in caller.document.blocks() if isinstance(block, Call)]
-            manual = self.revisions[caller.source].procedure.manual
-            targets = self._targets[caller.source] = find_targets(links, self.vehicle, manual)
+            called = {link_key(block.link) for _, block in caller.document.blocks() if isinstance(block, Call)}
+            bound = live_targets(find_targets(self.revisions[caller.source], self.vehicle))
+            targets = self._targets[caller.source] = {key: bound[key] for key in called & bound.keys()}
             self._live |= revisions_by_id(procedure.live_id for found in targets.values() for procedure in found)
-        found = self._targets[caller.source].get(slug(link.title), [])
+        found = self._targets[caller.source].get(link_key(link), [])
         if len(found) != 1:
             return None
         used = (revision for revision in self.revisions.values() if revision.procedure_id == found[0].pk)

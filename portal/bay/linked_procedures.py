@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from portal.bay.calls import revisions_by_id
 from portal.bay.logs import RunLog
 from procedures.core.engine.frames import find_section
-from procedures.core.format.document import Link, slug
+from procedures.core.format.document import Link
+from procedures.core.format.references import link_key
 from procedures.models import Procedure
 from procedures.rendering.presenter import Presenter
 
@@ -30,7 +31,7 @@ def linked_procedures(
     named = [
         (link, procedure)
         for link in dict.fromkeys(links)
-        for procedure in presenter.targets.get(slug(link.title), [])[:MOST_NAMESAKES]
+        for procedure in presenter.targets.get(link_key(link), [])[:MOST_NAMESAKES]
         if procedure.kind != Procedure.Kind.PAGE
     ]
     live = revisions_by_id(procedure.live_id for link, procedure in named if link.section)

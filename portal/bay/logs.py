@@ -10,7 +10,6 @@ from django.utils.functional import cached_property
 from portal.accounts.models import User
 from portal.bay.calls import CalledJobs, revisions_by_id, unread_by_runs
 from portal.bay.models import Run, RunEvent, Scan, StepNote
-from procedures.actions.remarks import is_remarked
 from procedures.core.engine import moves, tally
 from procedures.core.engine.facts import facts_named
 from procedures.core.engine.frames import Frame, torque_passes
@@ -19,6 +18,7 @@ from procedures.core.engine.walk import Visit, Walk
 from procedures.core.format.document import Branch, PlacedStep
 from procedures.core.format.plain import branch_text
 from procedures.models import Revision
+from procedures.queries.remarks import is_remarked
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from portal.bay.models import Scan, StepNote
 from portal.bay.rescans import codes_still_set
 from portal.bay.timers import Repetition, Timer, repetition_at, timers_at
 from portal.bay.variants import unknown_fact, wrong_variants
-from procedures.actions.remarks import remarks_by_step
 from procedures.core.engine import moves, tally
 from procedures.core.engine.facts import applies
 from procedures.core.engine.frames import Frame, torque_passes
@@ -35,6 +34,7 @@ from procedures.core.measures.conversions import home_unit
 from procedures.core.measures.limits import read_limit
 from procedures.core.readings import takes_reading
 from procedures.models import Remark, Revision
+from procedures.queries.remarks import remarks_by_step
 from procedures.rendering.diffs import DiffRow, compare
 from procedures.rendering.presenter import Presenter, has_rules
 
@@ -58,10 +58,13 @@ class Screen:
     @cached_property
     def presenter(self) -> Presenter:
         document, placed = self.frame.document, self.frame.placed
-        if placed.step != document.steps[placed.key].step:
-            # A corrected step brings its own pictures and references.
-            document = replace(document, sections=(*document.sections, Section(steps=(placed.step,))))
-        return Presenter(document, self.log.run.vehicle, self.revision.procedure.manual, self.units)
+        presenter = Presenter.of(self.revision, self.log.run.vehicle, self.units)
+        if placed.step == document.steps[placed.key].step:
+            return presenter
+        # A corrected step brings its own pictures and references.
+        document = replace(document, sections=(*document.sections, Section(steps=(placed.step,))))
+        revisions = (one for one in self.log.revisions.values() if one.procedure_id == self.revision.procedure_id)
+        return replace(presenter, document=document, revisions=sorted(revisions, key=lambda one: one.number))
 
     @property
     def has_rules(self) -> bool:

@@ -120,7 +120,7 @@ def _symptoms(order: WorkOrder, log: RunLog) -> Iterator[tuple[str, str, str]]:
     found = _finding(log)
     trees = [revision for revision in log.revisions.values() if revision.document.kind == "diagnosis"]
     for tree in trees:
-        step = found.event.step if found and found.event.revision_id == tree.pk else ""
+        step = tree.step_ids[found.event.step] if found and found.event.revision_id == tree.pk else ""
         yield procedure_subject(tree.procedure_id), tree.document.title, step
     if not trees:
         yield concern_subject(order.concern), order.concern[:LONGEST_KEY], ""

@@ -20,7 +20,7 @@ from portal.reports.subjects import (
 )
 from procedures.core.codes import find_codes
 from procedures.core.format.document import slug
-from procedures.models import Procedure, VehicleModel
+from procedures.models import Procedure, Revision, VehicleModel
 
 MOST_TREES = 10
 MOST_WORDS = 12
@@ -102,7 +102,9 @@ def fixes_of_procedures(vehicle: VehicleModel, procedure_ids: Collection[int]) -
     return {ids[one.subject]: one for one in fix_lists(vehicle, Q(subject__in=ids))}
 
 
-def faults_by_step(vehicle: VehicleModel, procedure_id: int) -> dict[str, int]:
-    """How many confirmed fixes each step led to."""
-    fixes = confirmed_fixes().filter(vehicle=vehicle, subject=procedure_subject(procedure_id)).exclude(step="")
-    return dict(fixes.values_list("step").annotate(Count("order", distinct=True)))
+def faults_by_step(vehicle: VehicleModel, revision: Revision) -> dict[str, int]:
+    """How many confirmed fixes each step led to, under any revision, by its key in this one."""
+    subject = procedure_subject(revision.procedure_id)
+    fixes = confirmed_fixes().filter(vehicle=vehicle, subject=subject, step__in=revision.step_keys)
+    counted = fixes.values_list("step").annotate(Count("order", distinct=True))
+    return {revision.step_keys[uid]: orders for uid, orders in counted}

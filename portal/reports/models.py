@@ -153,7 +153,7 @@ class Fix(models.Model):
     repair = models.TextField()
     # The same however the repair was capitalised or punctuated.
     repair_key = models.TextField()
-    # The step that found the fault, if the subject is that step's procedure.
+    # The lasting id of the step that found the fault, if the subject is that step's procedure.
     step = models.TextField(blank=True)
 
     class Meta:

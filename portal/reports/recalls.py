@@ -11,6 +11,7 @@ from portal.shop.finding import MOST_WORDS
 from portal.shop.models import Line, Status, WorkOrder
 from procedures.core.format.document import Call, Torque, slug
 from procedures.core.format.plain import block_text
+from procedures.core.format.references import link_key
 from procedures.models import Manual, Procedure, Revision
 
 MOST_REVISIONS = 200
@@ -84,13 +85,11 @@ def _calls_passed(revision: Revision) -> QuerySet[RunEvent]:
     """Moves at a step that calls this job, while this revision was its latest, in runs that did not go into it."""
     job, at_a_call = revision.procedure, Q(pk__in=[])
     vehicles = job.manual.vehicles.all()
-    callers = Revision.objects.filter(procedure__manual__vehicles__in=vehicles, source__contains="[[")
-    used = callers.filter(Exists(RunEvent.objects.filter(revision=OuterRef("pk"))))
-    names = {job.title_key, job.short_key, slug(revision.document.title)}
-    for caller in used.distinct("pk").defer("source"):
-        for placed, block in caller.document.blocks():
-            if placed and isinstance(block, Call) and slug(block.link.title) in names:
-                at_a_call |= Q(revision=caller, step=placed.key)
+    used = job.referred_to_by.filter(Exists(RunEvent.objects.filter(revision=OuterRef("revision"))))
+    for reference in used.select_related("revision").defer("revision__source"):
+        for placed, block in reference.revision.document.blocks():
+            if placed and isinstance(block, Call) and link_key(block.link) == reference.key:
+                at_a_call |= Q(revision=reference.revision, step=placed.key)
     events = RunEvent.objects.filter(at_a_call, run__vehicle__in=vehicles, at__gte=revision.published_at)
     if successor := job.revisions.filter(number__gt=revision.number).order_by("number").first():
         events = events.filter(at__lt=successor.published_at)

@@ -18,10 +18,13 @@ from procedures.actions.publish import (
 from procedures.core.format.document import Document, slug
 from procedures.core.format.findings import Finding
 from procedures.core.format.front_matter import with_reasons_to_hold_back, write_front_matter
+from procedures.core.format.identity import step_ids_by_line
+from procedures.core.format.ids import Ids, without_ids, write_ids
 from procedures.extract.counting import count
 from procedures.indexes.rebuild import reindex
 from procedures.locks import lock_until_commit
 from procedures.models import Draft, Manual, Procedure, Revision, Withdrawal
+from procedures.queries.links import bound_links, text_to_edit
 from procedures.refusals import Refused
 from procedures.rendering.diffs import CLASH_MARKS, merge
 
@@ -101,9 +104,11 @@ def save_draft(
     draft = _lock_draft(procedure, user)
     if draft and draft.window != window and draft.stamp != stamp and draft.source != source:
         raise Refused("stale", "Not saved: you have changed this draft in another window since opening this one.")
-    if draft is None and based_on and based_on.source.strip() == source.strip():
-        return None
-    draft = draft or Draft(procedure=procedure, editor=user)
+    if draft is None:
+        published, links = text_to_edit(based_on) if based_on else (None, {})
+        if published is not None and published.strip() == source.strip():
+            return None
+        draft = Draft(procedure=procedure, editor=user, links=links)
     # The same text keeps its base: an old window must not move a merged draft back to an earlier revision.
     if draft.pk is None or draft.source != source:
         draft.source, draft.based_on, draft.stamp, draft.window = source, based_on, uuid.uuid4(), window
@@ -127,7 +132,9 @@ def bring_up_to_date(procedure: Procedure, user: User) -> bool:
     draft, live = _lock_draft(procedure, user), procedure.live
     if draft is None or live is None or draft.based_on == live:
         return False
-    draft.source = merge(draft.based_on.source if draft.based_on else "", draft.source, live.source)
+    base = text_to_edit(draft.based_on)[0] if draft.based_on else ""
+    theirs, links = text_to_edit(live)
+    draft.source, draft.links = merge(base, draft.source, theirs), links | draft.links
     draft.based_on, draft.stamp, draft.window = live, uuid.uuid4(), None
     draft.save()
     return True
@@ -153,7 +160,9 @@ def publish_draft(
     if count_defects(findings) and not accepts_defects:
         raise Refused("has-defects", "Tick the box to publish with these gaps, or go back and mend them.")
     origin = procedure.live.origin if procedure.live else None
-    revision = _publish_edit(Publication(procedure, draft.source, origin, is_edit=True), reason, user)
+    revision = _publish_edit(
+        Publication(procedure, draft.source, origin, is_edit=True, links=draft.links), reason, user
+    )
     if is_checked:
         mark_checked(revision, user)
     draft.delete()
@@ -181,8 +190,15 @@ def revert(revision: Revision, reason: str, user: User, *, seen_live: int) -> Re
         raise Refused("title-taken", "Another page of this manual now has that revision's title. Rename it first.")
     # An import may have failed its count since this revision was published.
     source = revision.origin.markdown if revision.origin and not revision.is_edit else revision.source
-    publication = Publication(procedure, source, revision.origin, is_edit=True)
+    links = bound_links([revision.pk])[revision.pk]
+    publication = Publication(procedure, _with_step_ids(source, revision), revision.origin, is_edit=True, links=links)
     return _publish_edit(publication, reason and f"Back to revision {revision.number}: {reason}", user)
+
+
+def _with_step_ids(source: str, revision: Revision) -> str:
+    """So that a step which comes back has its remarks again."""
+    text = without_ids(source)
+    return write_ids(text, Ids(steps=step_ids_by_line(text, revision.step_ids)))
 
 
 @transaction.atomic

@@ -4,8 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
+from procedures.chunks import in_chunks
+from procedures.core.format.identity import step_ids_by_line
+from procedures.core.format.ids import Ids, write_ids
 from procedures.extract.packs import Manifest, PackVehicle, write_pack
 from procedures.models import Manual, Procedure
+from procedures.queries.links import bound_links
 from procedures.refusals import Refused
 
 _PICTURE = re.compile(r"\]\(([^()\s]+)\)")
@@ -14,13 +18,25 @@ _PICTURE = re.compile(r"\]\(([^()\s]+)\)")
 def export_manual(manual: Manual, target: IO[bytes]) -> None:
     """Shop notes, drafts, history and the pictures that only they show stay behind."""
     vehicles = tuple(PackVehicle(vehicle.make, vehicle.model, vehicle.year) for vehicle in manual.vehicles.all())
-    published = Procedure.objects.published().filter(manual=manual).values_list("title", "live__source")
-    pages = [(title, source or "") for title, source in published]
+    published = Procedure.objects.published().filter(manual=manual).select_related("live")
+    pages = [page for chunk in in_chunks(published.defer("live__compiled").iterator()) for page in _pages(chunk)]
     if not pages:
         raise Refused("nothing-published", "This manual has no published page to export.")
     shown = {name for _, source in pages for name in _PICTURE.findall(source)}
     manifest = Manifest(manual.title, vehicles, manual.applies_to, manual.is_sample)
     write_pack(target, manifest, pages, _figures(manual, shown))
+
+
+def _pages(procedures: list[Procedure]) -> Iterator[tuple[str, str]]:
+    """Each one's title, and its text with the ids of the page, its steps and the pages that it links to."""
+    bound = bound_links([procedure.live_id or 0 for procedure in procedures])
+    linked = {page for links in bound.values() for pages in links.values() for page in pages}
+    uids = dict(Procedure.objects.filter(pk__in=linked).values_list("pk", "uid"))
+    for procedure in procedures:
+        if live := procedure.live:
+            links = {key: uids[pages[0]] for key, pages in bound[live.pk].items() if len(pages) == 1}
+            ids = Ids(procedure.uid, step_ids_by_line(live.source, live.step_ids), links)
+            yield procedure.title, write_ids(live.source, ids)
 
 
 def _figures(manual: Manual, names: set[str]) -> Iterator[tuple[str, bytes]]:

@@ -1,4 +1,4 @@
-"""Freeze procedures' text as revisions, and record who has checked them."""
+"""Freeze procedures' text as revisions, and make them what technicians see."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -7,12 +7,17 @@ from django.db import transaction
 from django.db.models import Max
 
 from procedures.access import User
+from procedures.actions.links import Links, add_references, bind_links, bind_waiting_links
+from procedures.actions.remarks import move_remarks
+from procedures.actions.sign_offs import carry_sign_offs
 from procedures.core import rules
 from procedures.core.checks import check
 from procedures.core.format.compiled import compile_document
 from procedures.core.format.document import Document, slug
 from procedures.core.format.findings import Finding, by_urgency
 from procedures.core.format.front_matter import held_back_lines
+from procedures.core.format.identity import step_ids
+from procedures.core.format.ids import Ids, read_ids
 from procedures.core.format.parse import parse
 from procedures.indexes.rebuild import reindex
 from procedures.locks import lock_until_commit
@@ -34,6 +39,8 @@ class Publication:
     source: str
     origin: Candidate | None = None
     is_edit: bool = False
+    # The pages that its links already mean. Without these, each means what it does in the live revision.
+    links: Links | None = None
 
 
 def examine(source: str) -> tuple[Document, list[Finding]]:
@@ -59,25 +66,40 @@ def next_position(manual: Manual) -> int:
 @transaction.atomic
 def publish(publications: Sequence[Publication], *, reason: str, author: User | None) -> list[Revision]:
     """The caller has called `lock_manual`. An error in any text refuses them all."""
+    revisions = make_live(publications, reason=reason, author=author)
     procedures = [publication.procedure for publication in publications]
-    revisions = [_revision(publication, reason, author) for publication in publications]
+    bind_links(procedures)
+    for manual in {procedure.manual for procedure in procedures}:
+        bind_waiting_links(manual, procedures)
+    carry_sign_offs(procedures)
+    return revisions
+
+
+def make_live(publications: Sequence[Publication], *, reason: str, author: User | None) -> list[Revision]:
+    """The part of `publish` that an import does a chunk at a time. New links are bound once all its pages are live."""
+    procedures = [publication.procedure for publication in publications]
+    revisions = [prepare_revision(publication, reason, author) for publication in publications]
     Procedure.objects.bulk_create([procedure for procedure in procedures if procedure.pk is None])
     Revision.objects.bulk_create(revisions)
+    add_references([(revision, one.source, one.links) for revision, one in zip(revisions, publications, strict=True)])
     for procedure, revision in zip(procedures, revisions, strict=True):
         procedure.live, procedure.is_withdrawn = revision, False
     # An upsert, because bulk_update's CASE grows with the square of the rows.
     Procedure.objects.bulk_create(procedures, update_conflicts=True, unique_fields=["pk"], update_fields=_LISTED_FIELDS)
+    move_remarks(procedures)
     reindex(procedures)
     return revisions
 
 
-def _revision(publication: Publication, reason: str, author: User | None) -> Revision:
+def prepare_revision(publication: Publication, reason: str, author: User | None) -> Revision:
+    """Unsaved. The procedure, also unsaved, takes its title and kind."""
     procedure, origin = publication.procedure, publication.origin
+    source, ids = read_ids(publication.source)
     if origin and not publication.is_edit:
         # The importer has checked this text already, and knows more: what it inferred or could not read.
-        document, findings = parse(publication.source).document, origin.findings
+        document, findings = parse(source).document, origin.findings
     else:
-        document, findings = examine(publication.source)
+        document, findings = examine(source)
     if error := next((finding for finding in findings if finding.severity == "error"), None):
         raise Refused("has-errors", f"{document.title or procedure}, line {error.line}: {error.message}")
     procedure.title, procedure.system, procedure.kind = document.title, document.system, document.kind
@@ -86,7 +108,8 @@ def _revision(publication: Publication, reason: str, author: User | None) -> Rev
     return Revision(
         procedure=procedure,
         number=procedure.live.number + 1 if procedure.live else 1,
-        source=publication.source,
+        source=source,
+        step_ids=_step_ids(publication, document, ids),
         compiled=compile_document(document),
         stored_findings=[asdict(finding) for finding in findings],
         origin=origin,
@@ -94,6 +117,16 @@ def _revision(publication: Publication, reason: str, author: User | None) -> Rev
         reason=reason[:500],
         author=author,
     )
+
+
+def _step_ids(publication: Publication, document: Document, ids: Ids) -> dict[str, str]:
+    stated = {
+        key: ids.steps[placed.step.line] for key, placed in document.steps.items() if placed.step.line in ids.steps
+    }
+    live = publication.procedure.live
+    if live is None:
+        return step_ids(document, stated=stated)
+    return step_ids(document, live.document, live.step_ids, stated, is_edit=publication.is_edit)
 
 
 @transaction.atomic

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
+from procedures.actions.links import bind_waiting_links
 from procedures.actions.vehicles import find_vehicle
 from procedures.core.codes import read_code_list
 from procedures.core.format.document import slug
@@ -52,6 +53,7 @@ class ManualForm(ModelEditForm[Manual]):
         before = list(self.instance.vehicles.all()) if self.instance.pk else []
         manual = super().save(commit)
         manual.former_vehicles.set({*manual.former_vehicles.all(), *before} - {*manual.vehicles.all()})
+        bind_waiting_links(manual)
         return manual
 
 

@@ -1,11 +1,14 @@
 """Writing, publishing and remarking on procedures."""
 
+from typing import Any
+
 from django import forms
 
 from procedures.core.format.document import slug
 from procedures.core.format.front_matter import LONGEST_TITLE
 from procedures.core.format.parse import LONGEST_SOURCE
-from procedures.models import Remark
+from procedures.core.format.plain import step_label
+from procedures.models import Remark, Revision
 
 
 class NewProcedureForm(forms.Form):
@@ -65,3 +68,11 @@ class RemarkForm(forms.Form):
         widget=forms.RadioSelect,
     )
     text = forms.CharField(label="What should they know?", max_length=2000, widget=forms.Textarea({"rows": 4}))
+
+
+class MoveRemarkForm(forms.Form):
+    def __init__(self, *args: Any, revision: Revision, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        steps = [(revision.step_ids[key], step_label(placed)) for key, placed in revision.document.steps.items()]
+        choices = [("", "The whole page"), *steps]
+        self.fields["step"] = forms.ChoiceField(label="It belongs at", choices=choices, required=False)

@@ -1,8 +1,9 @@
 from procedures.models.catalogue import CodeNote, Tool
 from procedures.models.editing import Draft, MissedSearch, Remark, Withdrawal
 from procedures.models.imports import Candidate, Import
-from procedures.models.indexes import CodeUse, Reference, SearchEntry, Spec, ToolUse, Word
+from procedures.models.indexes import CodeUse, SearchEntry, Spec, ToolUse, Word
 from procedures.models.library import Figure, Manual, VehicleModel
+from procedures.models.links import Reference
 from procedures.models.revisions import Procedure, Revision, SignOff
 
 __all__ = [

@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.db import models
 
+from procedures.core.format.ids import ID_LENGTH
 from procedures.models.library import VehicleModel
 from procedures.models.revisions import Procedure, Revision
 
@@ -14,6 +15,8 @@ class Draft(models.Model):
     editor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     based_on = models.ForeignKey(Revision, models.PROTECT, null=True, related_name="+")
     source = models.TextField()
+    # The pages that its links meant when it began, by title, since a title may pass to another page meanwhile.
+    links = models.JSONField(default=dict)
     # Changes with every save. With `window`, it stops one editor's older tab from undoing a newer one.
     stamp = models.UUIDField()
     window = models.UUIDField(null=True)
@@ -47,7 +50,10 @@ class Remark(models.Model):
     kind = models.CharField(max_length=4, choices=Kind)
     procedure = models.ForeignKey(Procedure, models.PROTECT, related_name="remarks")
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
-    # Empty for the page as a whole.
+    # Its step's lasting id, and what that step said. Both are empty for the page as a whole.
+    step_uid = models.CharField(max_length=ID_LENGTH, blank=True)
+    step_label = models.TextField(blank=True)
+    # That step's key in the live revision. Empty if it is not there, so that a flag then counts for the whole page.
     step = models.TextField(blank=True)
     text = models.TextField()
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")

@@ -1,9 +1,13 @@
 """Tables derived from the live revisions. `baybook reindex` rebuilds every one of them."""
 
+from decimal import Decimal
+
 from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVectorField
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
+from procedures.core.measures.values import Value
 from procedures.models.catalogue import Tool
 from procedures.models.library import Manual
 from procedures.models.revisions import Procedure
@@ -23,9 +27,14 @@ class Spec(models.Model):
     step_name = models.TextField(blank=True)
     name = models.TextField(blank=True)
     passes = models.JSONField(default=list)
+    stored_values = models.JSONField(default=list, encoder=DjangoJSONEncoder)
 
     def __str__(self) -> str:
         return self.name or "Fastener not named"
+
+    @property
+    def values(self) -> list[Value]:
+        return [Value(**one | {"low": Decimal(one["low"]), "high": Decimal(one["high"])}) for one in self.stored_values]
 
 
 class ToolUse(models.Model):
@@ -46,18 +55,6 @@ class CodeUse(models.Model):
 
     def __str__(self) -> str:
         return self.code
-
-
-class Reference(models.Model):
-    """Kept by the title's key, not by target: what it means depends on the vehicle, and may be imported later."""
-
-    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="references")
-    key = models.TextField(db_index=True)
-    title = models.TextField()
-    step = models.TextField(blank=True)
-
-    def __str__(self) -> str:
-        return self.title
 
 
 class SearchEntry(models.Model):

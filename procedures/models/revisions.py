@@ -4,11 +4,13 @@ import pgtrigger
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.functional import cached_property
 
 from procedures.core.format.compiled import load_compiled
 from procedures.core.format.document import Document
 from procedures.core.format.findings import Finding
+from procedures.core.format.ids import ID_LENGTH, new_id
 from procedures.models.library import Manual, VehicleModel
 
 
@@ -29,6 +31,8 @@ class Procedure(models.Model):
         PAGE = "page"
 
     manual = models.ForeignKey(Manual, models.PROTECT, related_name="procedures")
+    # Its lasting id, which an export carries to other installations.
+    uid = models.CharField(max_length=ID_LENGTH, default=new_id, editable=False)
     position = models.PositiveIntegerField()
     live = models.OneToOneField("Revision", models.PROTECT, null=True, related_name="+")
     is_withdrawn = models.BooleanField(default=False)
@@ -49,6 +53,7 @@ class Procedure(models.Model):
     class Meta:
         ordering = ["position", "pk"]
         indexes = [models.Index(fields=["manual", "position"], name="procedure_contents")]
+        constraints = [models.UniqueConstraint(fields=["uid", "manual"], name="procedure_uid_once_a_manual")]
 
     def __str__(self) -> str:
         return self.title
@@ -68,6 +73,8 @@ class Revision(models.Model):
     number = models.PositiveIntegerField()
     source = models.TextField()
     compiled = models.JSONField()
+    # Each step's lasting id, by its key. A step has one id in every revision, whatever its number.
+    step_ids = models.JSONField(default=dict)
     stored_findings = models.JSONField(default=list)
     origin = models.ForeignKey("Candidate", models.PROTECT, null=True, related_name="revisions")
     is_edit = models.BooleanField(default=False)
@@ -91,6 +98,10 @@ class Revision(models.Model):
     def document(self) -> Document:
         return load_compiled(self.compiled)
 
+    @cached_property
+    def step_keys(self) -> dict[str, str]:
+        return {uid: key for key, uid in self.step_ids.items()}
+
     @property
     def findings(self) -> list[Finding]:
         return [Finding(**stored) for stored in self.stored_findings]
@@ -110,7 +121,7 @@ class SignOff(models.Model):
 
     revision = models.OneToOneField(Revision, models.PROTECT, related_name="sign_off")
     checked_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    checked_at = models.DateTimeField(auto_now_add=True)
+    checked_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return f"{self.revision} checked"

@@ -4,8 +4,8 @@ from typing import TypeVar
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from procedures.actions.remarks import open_flags
 from procedures.models import SearchEntry, Spec
+from procedures.queries.remarks import open_flags
 
 Row = TypeVar("Row", Spec, SearchEntry)
 

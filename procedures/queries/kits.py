@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from procedures.actions.remarks import open_flags
 from procedures.core.engine.frames import find_section
 from procedures.core.format.document import (
     Block,
@@ -17,11 +16,12 @@ from procedures.core.format.document import (
     is_doubt,
     slug,
 )
-from procedures.core.format.references import without_brackets
+from procedures.core.format.references import link_key, without_brackets
 from procedures.core.measures.torques import blocks_to_quote
 from procedures.models import Procedure, VehicleModel
 from procedures.models.catalogue import tool_key
-from procedures.queries.links import find_targets
+from procedures.queries.links import find_targets, live_targets
+from procedures.queries.remarks import open_flags
 
 MOST_JOBS = 100
 
@@ -66,10 +66,10 @@ def gather_kit(procedure: Procedure, vehicle: VehicleModel) -> Kit:
     while waiting:
         job, section = waiting.pop(0)
         calls = _gather(kit, job, section)
-        targets = find_targets(calls, vehicle, job.manual)
+        targets = live_targets(find_targets(job.live, vehicle)) if calls and job.live else {}
         for link in calls:
             # A title that several pages share is as good as missing: picking one would be a guess.
-            found = targets.get(slug(link.title), [])
+            found = targets.get(link_key(link), [])
             if len(found) != 1 or not _has(found[0], link.section):
                 lacked = link if len(found) == 1 else Link(link.title)
                 kit.missing.setdefault(slug(str(lacked)), lacked)

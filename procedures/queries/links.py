@@ -1,39 +1,99 @@
-"""Resolve references. They never leave their own manual and one vehicle's others."""
+"""Where links lead. They never leave their own manual and one vehicle's others."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.urls import reverse
 
 from procedures.core.format.document import Link, slug
-from procedures.models import Manual, Procedure, Reference, VehicleModel
+from procedures.core.format.references import link_key, with_titles
+from procedures.models import Manual, Procedure, Reference, Revision, VehicleModel
 
 MOST_USES_LISTED = 100
 
+# By each link's key. More than one page is a tie, which is left to a person.
+Targets = dict[str, list[Procedure]]
 
-def _named(keys: set[str], vehicle: VehicleModel, manual: Manual) -> QuerySet[Procedure]:
+
+def find_targets(revision: Revision, vehicle: VehicleModel) -> Targets:
+    """A withdrawn page is given only where the link has no other."""
     # The referring manual may have been moved to another vehicle while a run follows it.
-    within = Q(manual__in=Manual.objects.filter(vehicles=vehicle)) | Q(manual=manual)
-    return Procedure.objects.published().filter(within, Q(title_key__in=keys) | Q(short_key__in=keys))
+    within = Q(manual__in=vehicle.manuals.all()) | Q(manual=revision.procedure.manual_id)
+    found: Targets = {}
+    for page in Procedure.objects.filter(within, referred_to_by__revision=revision).annotate(
+        key=F("referred_to_by__key")
+    ):
+        found.setdefault(vars(page)["key"], []).append(page)
+    return {key: _live(pages) or pages for key, pages in found.items()}
 
 
-def find_targets(links: Iterable[Link], vehicle: VehicleModel, manual: Manual) -> dict[str, list[Procedure]]:
-    """What each title's key may mean. Exact titles and the referring manual come first; a tie is left to a person."""
-    keys = {slug(link.title) for link in links}
-    ranked: dict[str, dict[tuple[bool, bool], list[Procedure]]] = {}
-    for procedure in _named(keys, vehicle, manual) if keys else ():
-        for key in {procedure.title_key, procedure.short_key} & keys:
-            rank = (procedure.title_key == key, procedure.manual_id == manual.pk)
-            ranked.setdefault(key, {}).setdefault(rank, []).append(procedure)
-    return {key: by_rank[max(by_rank)] for key, by_rank in ranked.items()}
+def live_targets(targets: Targets) -> Targets:
+    return {key: live for key, pages in targets.items() if (live := _live(pages))}
 
 
-def find_withdrawn(links: Iterable[Link], vehicle: VehicleModel) -> dict[str, Procedure]:
-    """The withdrawn page that each title's key named, by its whole title if possible. Never a target to follow."""
-    keys = {slug(link.title) for link in links}
-    withdrawn = Procedure.objects.filter(is_withdrawn=True, manual__vehicles=vehicle)
-    named = list(withdrawn.filter(Q(title_key__in=keys) | Q(short_key__in=keys)))
-    return {one.short_key: one for one in named} | {one.title_key: one for one in named}
+def _live(pages: list[Procedure]) -> list[Procedure]:
+    return [page for page in pages if not page.is_withdrawn]
+
+
+def targets_by_title(
+    links: Iterable[Link], vehicle: VehicleModel, manual: Manual, meant: Mapping[str, Collection[int]] = {}
+) -> Targets:
+    """Where the links of unpublished text would lead. `meant` has the pages of those that are bound already."""
+    keys = set(map(link_key, links))
+    wanted = Q(title_key__in=keys) | Q(short_key__in=keys) | Q(pk__in={one for ids in meant.values() for one in ids})
+    within = Q(manual__in=vehicle.manuals.all()) | Q(manual=manual)
+    pages = list(Procedure.objects.filter(wanted, within).exclude(live=None)) if keys else []
+    found = {
+        key: [page for page in pages if page.pk in meant.get(key, ())] or best_matches(key, manual, pages)
+        for key in keys
+    }
+    return {key: pages for key, pages in found.items() if pages}
+
+
+def best_matches(key: str, manual: Manual, pages: Iterable[Procedure]) -> list[Procedure]:
+    """A page in the library comes before a withdrawn one, then a whole title, then the referring manual."""
+    ranked = defaultdict(list)
+    for page in pages:
+        if key in (page.title_key, page.short_key):
+            ranked[not page.is_withdrawn, page.title_key == key, page.manual_id == manual.pk].append(page)
+    return ranked[max(ranked)] if ranked else []
+
+
+def bound_links(revision_ids: Collection[int]) -> dict[int, dict[str, list[int]]]:
+    """For each revision, the ids of the pages that its links lead to in any vehicle."""
+    bound: dict[int, dict[str, list[int]]] = defaultdict(dict)
+    rows = Reference.objects.filter(revision__in=revision_ids, targets__isnull=False)
+    for revision_id, key, page in rows.values_list("revision", "key", "targets"):
+        bound[revision_id].setdefault(key, []).append(page)
+    return bound
+
+
+def label(link: Link, target: Procedure) -> Link:
+    """As it was written, unless its page has been retitled since."""
+    return link if link_key(link) in (target.title_key, target.short_key) else Link(target.title, link.section)
+
+
+def text_to_edit(revision: Revision) -> tuple[str, dict[str, list[int]]]:
+    """Its text with each link under its page's present title, and the pages that those titles then stand for."""
+    links = bound_links([revision.pk])[revision.pk]
+    pages = Procedure.objects.in_bulk([ids[0] for ids in links.values() if len(ids) == 1])
+    wanted = {key: _title_to_write(key, pages[ids[0]]) for key, ids in links.items() if len(ids) == 1}
+    titles = {key: title for key, title in wanted.items() if title}
+    meant = {key: ids for key, ids in links.items() if key not in titles}
+    for key, title in titles.items():
+        # Two pages can come to share a title.
+        if meant.get(slug(title), links[key]) != links[key]:
+            titles[key] = f"{title} ({pages[links[key][0]].uid})"
+        meant[slug(titles[key])] = links[key]
+    return with_titles(revision.source, titles), meant
+
+
+def _title_to_write(key: str, page: Procedure) -> str:
+    # Marked, so that an editor can tell it from a newer page of that title, and link to the newer instead.
+    if page.is_withdrawn:
+        return f"{page.title} (withdrawn)"
+    return "" if key in (page.title_key, page.short_key) else page.title
 
 
 def procedure_url(vehicle: VehicleModel, procedure_id: int, *, step: str = "", section: str = "") -> str:
@@ -42,22 +102,14 @@ def procedure_url(vehicle: VehicleModel, procedure_id: int, *, step: str = "", s
 
 
 def used_by(procedure: Procedure, vehicle: VehicleModel) -> list[Reference]:
-    """The first references that `find_targets` would lead here, and not to a better match."""
-    procedure_id, manual_id, vehicle_id = procedure.pk, procedure.manual_id, vehicle.pk
-    title_key, short_key = procedure.title_key, procedure.short_key
-    others = Procedure.objects.for_vehicle(vehicle).exclude(pk=procedure_id)
-    nearer = others.filter(manual=OuterRef("procedure__manual")).exclude(manual=manual_id)
-    by_title = Q(key=title_key) & ~Exists(nearer.filter(title_key=title_key))
-    outranked = Exists(others.filter(title_key=short_key)) | Exists(nearer.filter(short_key=short_key))
-    references = Reference.objects.filter(by_title | Q(key=short_key) & ~outranked)
-    references = references.filter(procedure__manual__vehicles=vehicle_id).exclude(procedure=procedure_id)
-    listed = references.select_related("procedure").only("step", "procedure__title", "procedure__kind")
+    references = Reference.objects.live().filter(targets=procedure, procedure__manual__vehicles=vehicle)
+    listed = references.exclude(procedure=procedure).select_related("procedure")
+    listed = listed.only("step", "procedure__title", "procedure__kind")
     return list(listed.order_by("procedure__manual", "procedure__position")[:MOST_USES_LISTED])
 
 
 def missing_references() -> QuerySet[Reference]:
-    """Those that name no page in any manual of the same vehicles."""
+    """Those that lead to no page in the library for any of their manual's vehicles."""
     vehicles = VehicleModel.objects.filter(manuals=OuterRef(OuterRef("procedure__manual")))
-    same_vehicle = Procedure.objects.published().filter(manual__vehicles__in=vehicles)
-    by_title, by_short = same_vehicle.filter(title_key=OuterRef("key")), same_vehicle.filter(short_key=OuterRef("key"))
-    return Reference.objects.filter(~Exists(by_title), ~Exists(by_short))
+    targets = Procedure.objects.published().filter(referred_to_by=OuterRef("pk"), manual__vehicles__in=vehicles)
+    return Reference.objects.live().filter(~Exists(targets))

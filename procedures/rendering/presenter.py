@@ -1,8 +1,8 @@
 """Show a document's text to one reader: references become links, and figures find their pictures."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from django.urls import reverse
@@ -10,12 +10,12 @@ from django.utils.functional import cached_property
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from procedures.core.format.document import Document, Figure, Link, slug
-from procedures.core.format.references import REFERENCE, read_link, references
+from procedures.core.format.document import Document, Figure, Link
+from procedures.core.format.references import REFERENCE, link_key, read_link, references
 from procedures.core.memoize import memoize
 from procedures.core.rules import tables_in
-from procedures.models import Manual, Procedure, VehicleModel
-from procedures.queries.links import find_targets, find_withdrawn, procedure_url
+from procedures.models import Manual, Revision, VehicleModel
+from procedures.queries.links import Targets, find_targets, label, live_targets, procedure_url, targets_by_title
 from procedures.rendering.markup import to_html
 from procedures.rendering.units import convert_html_text
 
@@ -49,14 +49,24 @@ class Presenter:
     vehicle: VehicleModel
     manual: Manual
     units: str
+    # The published revisions that the text is from. A later one's links come before an earlier one's.
+    revisions: Sequence[Revision] = ()
+    # For unpublished text, the pages that its links mean so far.
+    meant: Mapping[str, Collection[int]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, revision: Revision, vehicle: VehicleModel, units: str) -> "Presenter":
+        return cls(revision.document, vehicle, revision.procedure.manual, units, [revision])
 
     @cached_property
-    def targets(self) -> dict[str, list[Procedure]]:
-        return find_targets(_links(self.document), self.vehicle, self.manual)
+    def _bound(self) -> Targets:
+        if not (self.revisions and _links(self.document)):
+            return targets_by_title(_links(self.document), self.vehicle, self.manual, self.meant)
+        return {key: pages for one in self.revisions for key, pages in find_targets(one, self.vehicle).items()}
 
     @cached_property
-    def _withdrawn(self) -> dict[str, Procedure]:
-        return find_withdrawn(_links(self.document), self.vehicle)
+    def targets(self) -> Targets:
+        return live_targets(self._bound)
 
     @cached_property
     def _pictures(self) -> dict[str, int]:
@@ -66,13 +76,13 @@ class Presenter:
         return reverse("figure", args=[self._pictures[figure.picture]]) if figure.picture in self._pictures else ""
 
     def link(self, link: Link) -> SafeString:
-        targets = self.targets.get(slug(link.title), [])
+        targets = self.targets.get(link_key(link), [])
         urls = [procedure_url(self.vehicle, target.pk, section=link.section) for target in targets]
         if len(targets) == 1:
-            return format_html('<a href="{}">{}</a>', urls[0], link)
-        if not targets and (gone := self._withdrawn.get(slug(link.title))):
-            why = procedure_url(self.vehicle, gone.pk)
-            return format_html('{} <small>(<a href="{}">withdrawn</a>)</small>', link, why)
+            return format_html('<a href="{}">{}</a>', urls[0], label(link, targets[0]))
+        if not targets and (gone := self._bound.get(link_key(link))):
+            why = procedure_url(self.vehicle, gone[0].pk)
+            return format_html('{} <small>(<a href="{}">withdrawn</a>)</small>', label(link, gone[0]), why)
         if not targets:
             return format_html('<span class="unresolved">{} <small>(not in the library)</small></span>', link)
         choices = format_html_join(", ", '<a href="{}">{}</a>', ((url, n) for n, url in enumerate(urls[:9], start=1)))

@@ -18,6 +18,7 @@ from procedures.core.format.flowchart import flowchart
 from procedures.extract.limits import MAX_PICTURE_BYTES
 from procedures.forms.editing import DraftForm, NewProcedureForm
 from procedures.models import Manual, Procedure
+from procedures.queries.links import text_to_edit
 from procedures.refusals import Refused
 from procedures.rendering.presenter import Presenter
 from procedures.views.forms import form_page, posted
@@ -54,7 +55,7 @@ def edit(request: HttpRequest, procedure_id: int) -> HttpResponse:
             "stamp": draft.stamp if draft else "",
             "window": uuid.uuid4(),
         }
-        source = draft.source if draft else start.source if start else starting_text(procedure.title)
+        source = draft.source if draft else text_to_edit(start)[0] if start else starting_text(procedure.title)
         return _show(request, procedure, source, fields, draft=draft)
     form = DraftForm(request.POST)
     fields = {name: request.POST.get(name, "") for name in ("based_on", "stamp", "window")}
@@ -79,7 +80,9 @@ def _show(
     document, findings = examine_draft(procedure, source)
     document = with_all_exits(document)
     vehicle = usual_vehicle(procedure.manual)
-    presenter = Presenter(document, vehicle, procedure.manual, signed_in(request).units)
+    draft = state.get("draft")
+    meant = draft.links if draft else text_to_edit(procedure.live)[1] if procedure.live else {}
+    presenter = Presenter(document, vehicle, procedure.manual, signed_in(request).units, meant=meant)
     pane = request.POST.get("pane", "page")
     context = state | {
         "procedure": procedure,

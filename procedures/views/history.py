@@ -51,7 +51,7 @@ def revision(request: HttpRequest, revision_id: int) -> HttpResponse:
         "diff": compare(previous.source, revision.source) if previous else None,
         "form": form if procedure.is_withdrawn or revision != procedure.live else None,
         "broken": broken_by(procedure, revision.document),
-        "presenter": Presenter(revision.document, usual_vehicle(procedure.manual), procedure.manual, user.units),
+        "presenter": Presenter.of(revision, usual_vehicle(procedure.manual), user.units),
     }
     return render(request, "procedures/editor/revision.html", context, status=400 if form.errors else 200)
 

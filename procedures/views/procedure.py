@@ -1,22 +1,20 @@
 """Reading one procedure, and remarking on it."""
 
-import uuid
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from procedures.access import editors_only, signed_in
 from procedures.actions.publish import mark_checked
-from procedures.actions.remarks import add_remark, close_remark, remarks_by_step
 from procedures.core.format.flowchart import flowchart
-from procedures.forms.editing import RemarkForm
-from procedures.models import Procedure, Remark, Revision, VehicleModel
+from procedures.models import Procedure, Revision, VehicleModel
 from procedures.queries.links import procedure_url, used_by
+from procedures.queries.remarks import remarks_by_step
 from procedures.rendering.presenter import Presenter, has_rules
-from procedures.views.forms import form_page, own_page, posted, redirect_back
+from procedures.views.forms import redirect_back
 from procedures.views.library import follows_moved_manual, usual_vehicle
 from procedures.views.procedure_page import live_revision
 from procedures.views.refusing import showing_refusal
@@ -29,7 +27,7 @@ def page_context(request: HttpRequest, vehicle: VehicleModel, revision: Revision
         "manual": procedure.manual,
         "procedure": procedure,
         "revision": revision,
-        "presenter": Presenter(revision.document, vehicle, procedure.manual, signed_in(request).units),
+        "presenter": Presenter.of(revision, vehicle, signed_in(request).units),
     }
 
 
@@ -74,27 +72,3 @@ def check_revision(request: HttpRequest, revision_id: int) -> HttpResponse:
         messages.success(request, f"{revision.procedure} is marked as checked.")
         return redirect_back(request, revision.procedure.get_absolute_url())
     return redirect(revision.procedure)
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-def new_remark(request: HttpRequest, revision_id: int) -> HttpResponse:
-    revision = get_object_or_404(Revision, pk=revision_id)
-    step = request.GET.get("step", "")
-    if step and step not in revision.document.steps:
-        raise Http404
-    back = own_page(request.GET.get("next", ""), revision.procedure.get_absolute_url())
-    form = RemarkForm(posted(request), initial={"key": uuid.uuid4(), "kind": Remark.Kind.NOTE})
-    if form.is_valid():
-        kind, text, key = (form.cleaned_data[name] for name in ("kind", "text", "key"))
-        add_remark(revision, step, kind, text, key=key, user=signed_in(request))
-        return redirect(back)
-    heading = f"{revision.document.steps[step].name}: note or flag" if step else "Note or flag this page"
-    return form_page(request, form, heading, back=back, lead=revision.document.title)
-
-
-@require_POST
-def close(request: HttpRequest, remark_id: int) -> HttpResponse:
-    remark = get_object_or_404(Remark, pk=remark_id)
-    with showing_refusal(request):
-        close_remark(remark, signed_in(request))
-    return redirect_back(request, remark.procedure.get_absolute_url())

@@ -8,9 +8,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from procedures.access import editors_only, signed_in
-from procedures.actions.remarks import open_flags
 from procedures.models import Candidate, Draft, Import, MissedSearch, Procedure
 from procedures.queries.links import missing_references
+from procedures.queries.remarks import open_flags
 from procedures.views.forms import redirect_back
 from procedures.views.paging import page_of
 from procedures.views.spreadsheets import csv_of, wants_csv

@@ -29,7 +29,8 @@ def kit(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> HttpRespo
     named = request.GET.get("order", "")[:12]
     order = WorkOrder.objects.filter(pk=named, closed_at=None).first() if named.isdecimal() else order_in_hand(request)
     order = order if order and order.car.vehicle == vehicle else None
-    sections = tuple(section for job in kit.jobs.values() if job.live for section in job.live.document.sections)
+    revisions = [job.live for job in kit.jobs.values() if job.live]
+    document = Document(procedure.title, tuple(section for one in revisions for section in one.document.sections))
     context = {
         "vehicle": vehicle,
         "procedure": procedure,
@@ -38,9 +39,7 @@ def kit(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> HttpRespo
         "order": order,
         "kit": kit,
         "tools": tools_at(order.shop if order else shop_in_use(request)).filter(key__in=kit.tools),
-        "presenter": Presenter(
-            Document(procedure.title, sections), vehicle, procedure.manual, signed_in(request).units
-        ),
+        "presenter": Presenter(document, vehicle, procedure.manual, signed_in(request).units, revisions[::-1]),
     }
     return render(request, "bay/kit.html", context)
 

@@ -26,6 +26,7 @@ def chart(request: HttpRequest, run_id: int) -> HttpResponse:
     context = {
         "run": run,
         "procedure": procedure,
+        "revision": log.revision_of(frame),
         "order": run.order,
         "title": frame.document.title,
         "chart": flowchart(frame.document, taken, frame.placed.key if log.walk.status == "asking" else ""),

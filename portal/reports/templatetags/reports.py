@@ -14,7 +14,7 @@ from portal.reports.plots import show_percent
 from portal.reports.rollups import catch_up_for_page
 from portal.shop.models import Status
 from portal.shop.templatetags.money import hours
-from procedures.models import Procedure, VehicleModel
+from procedures.models import Procedure, Revision, VehicleModel
 
 register = template.Library()
 
@@ -65,12 +65,12 @@ class ChartFixes:
 
 
 @register.simple_tag
-def fixes_on_chart(vehicle: VehicleModel | None, procedure_id: int | None) -> ChartFixes | None:
-    if not vehicle or not procedure_id:
+def fixes_on_chart(vehicle: VehicleModel | None, revision: Revision | None) -> ChartFixes | None:
+    if not vehicle or not revision:
         return None
     catch_up_for_page()
-    listed = fixes.fixes_of_procedures(vehicle, [procedure_id]).get(procedure_id)
-    return ChartFixes(listed, fixes.faults_by_step(vehicle, procedure_id)) if listed else None
+    listed = fixes.fixes_of_procedures(vehicle, [revision.procedure_id]).get(revision.procedure_id)
+    return ChartFixes(listed, fixes.faults_by_step(vehicle, revision)) if listed else None
 
 
 @register.filter

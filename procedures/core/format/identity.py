@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from procedures.core.format.document import Document, PlacedStep, ToStep, slug
 from procedures.core.format.ids import new_id
+from procedures.core.format.parse import parse
 from procedures.core.format.plain import document_text, step_text
 from procedures.core.format.references import with_titles
 from procedures.core.format.write import write
@@ -23,7 +24,12 @@ _FILLER = frozenset(("a", "an", "and", "at", "for", "from", "in", "is", "it", "o
 
 
 def step_ids(
-    new: Document, old: Document | None = None, old_ids: Mapping[str, str] = {}, stated: Mapping[str, str] = {}
+    new: Document,
+    old: Document | None = None,
+    old_ids: Mapping[str, str] = {},
+    stated: Mapping[str, str] = {},
+    *,
+    is_edit: bool = False,
 ) -> dict[str, str]:
     """An id for each of `new`'s steps, by key. `stated` are those that its text carries."""
     # A step that was copied carries its original's id, which then says nothing.
@@ -31,13 +37,18 @@ def step_ids(
     stated = {key: one for key, one in stated.items() if uses[one] == 1}
     old_keys = {one: key for key, one in old_ids.items()}
     known = {old_keys[one]: key for key, one in stated.items() if one in old_keys}
-    ids = {key: old_ids[was] for was, key in same_steps(old, new, known).items()} if old else {}
+    same = same_steps(old, new, known, is_edit=is_edit) if old else {}
+    ids = {key: old_ids[was] for was, key in same.items()}
     taken = set(ids.values())
     unused = {key: one for key, one in stated.items() if one not in taken}
     return {key: ids.get(key) or unused.get(key) or new_id() for key in new.steps}
 
 
-def same_steps(old: Document, new: Document, known: Mapping[str, str] = {}) -> dict[str, str]:
+def step_ids_by_line(source: str, ids: Mapping[str, str]) -> dict[int, str]:
+    return {placed.step.line: ids[key] for key, placed in parse(source).document.steps.items() if key in ids}
+
+
+def same_steps(old: Document, new: Document, known: Mapping[str, str] = {}, *, is_edit: bool = False) -> dict[str, str]:
     """Each old step's key, with the key that it has now. `known` pairs yield only to identical words."""
     pairs = _Pairs(old, new)
     pairs.by(lambda step: (step.section, step.words))
@@ -52,6 +63,9 @@ def same_steps(old: Document, new: Document, known: Mapping[str, str] = {}) -> d
         pairs.by(lambda step: (step.words, step.after))
     pairs.by_likeness(lambda step: (step.before, step.after), ALIKE_IN_PLACE)
     pairs.by_likeness(lambda step: step.numbers, ALIKE_ELSEWHERE)
+    if is_edit:
+        # An editor who types over a step has mended it. In a new edition, it may as well be another step.
+        pairs.by(lambda step: (step.before, step.after, step.key))
     return pairs.found
 
 

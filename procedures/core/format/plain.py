@@ -13,6 +13,7 @@ from procedures.core.format.document import (
     Finish,
     Notice,
     NotInManual,
+    PlacedStep,
     Step,
     Supply,
     Table,
@@ -98,6 +99,10 @@ def opening_sentence(step: Step) -> str:
     texts = (block_text(block) for block in step.blocks if isinstance(block, Text))
     said = without_brackets(step.title) or next(texts, "").strip() or step_text(step)
     return re.split(r"(?<=[a-z)]{2})\.\s+(?=[A-Z])|\n", re.sub(r"^\d+\. ", "", said), maxsplit=1)[0].rstrip(".")
+
+
+def step_label(placed: PlacedStep) -> str:
+    return _joined([placed.name, opening_sentence(placed.step)[:120]], ": ")
 
 
 def document_text(document: Document) -> str:

@@ -31,7 +31,7 @@ def write_link(link: Link) -> str:
 
 def link_key(link: Link) -> str:
     """The same however the title is capitalised or punctuated."""
-    return slug(link.title)
+    return slug(link.title)[:400]
 
 
 def with_titles(text: str, titles: Mapping[str, str]) -> str:

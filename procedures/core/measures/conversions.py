@@ -97,6 +97,11 @@ def _is_a_size(quantity: Quantity, text: str) -> bool:
     return quantity.unit.dimension == "volume" and bool(_ENGINE.match(text, quantity.end))
 
 
+def stated_quantities(text: str) -> list[Quantity]:
+    """Each figure once, without its conversions. Sizes, and figures that their conversions contradict, are left out."""
+    return [group[0] for group in _spellings(text) if _agree(group) and not _is_a_size(group[0], text)]
+
+
 def conversions_in(text: str, system: str) -> Iterator[tuple[int, Shown]]:
     """Where to add which conversion. A figure gets none if it has one already, or if its meaning is unsure."""
     # Paragraphs wrap anywhere, even between a figure and its unit.

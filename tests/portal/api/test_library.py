@@ -75,6 +75,12 @@ def test_a_torque_gives_newton_metres_only_where_they_are_certain(api, head):
     assert misprinted["passes"][0]["min_nm"] is None
 
 
+def test_specs_give_each_sure_value_with_its_unit_and_stage(api, head):
+    bolt, misprinted = api("specs", kind="torque").json()["results"]
+    assert [(one["stage"], one["low"], one["unit"]) for one in bolt["values"]] == [(1, 22, "lb-ft"), (2, 90, "°")]
+    assert (bolt["step"], misprinted["values"]) == ("1", [])
+
+
 def test_tools_and_codes_name_their_procedures(api, head):
     (tool,) = api("tools", vehicle="volt").json()["results"]
     (code,) = api("codes", code="p0598").json()["results"]

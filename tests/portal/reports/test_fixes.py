@@ -4,6 +4,7 @@ from portal.bay.record import Record
 from portal.reports.fixes import fixes_for_words
 from portal.reports.rollups import catch_up
 from portal.reports.templatetags.reports import notices_for
+from procedures.actions.publish import Publication, publish
 from procedures.queries.links import procedure_url
 from tests import build
 from tests.portal.reports import visits
@@ -96,6 +97,10 @@ def test_both_flowcharts_mark_the_step_and_keep_the_manuals_order(tree, technici
     for steps in (MOTOR, MOTOR, FUSE):
         repair(car(), DAY, tree, steps)
     assert drawn() == [[chart, {"1": 1, "2": 2}] for (chart,) in before]
+
+    renumbered = tree.live.source.replace("tep 2", "tep 7").replace("tep 1", "tep 2")
+    publish([Publication(tree, renumbered, is_edit=True)], reason="Renumbered", author=None)
+    assert [marks for _, marks in drawn()] == [{"2": 1, "7": 2}, {"1": 1, "2": 2}]
 
 
 def test_only_the_same_symptoms_fixes_are_offered(db):

@@ -7,7 +7,7 @@ from procedures.actions.drafts import withdraw
 from procedures.actions.remarks import add_remark
 from procedures.core.format.document import Link
 from procedures.models import MissedSearch, Tool, VehicleModel
-from procedures.queries.links import find_withdrawn, procedure_url, used_by
+from procedures.queries.links import procedure_url, targets_by_title, used_by
 from procedures.views import library
 from tests import build
 
@@ -54,8 +54,8 @@ def test_a_withdrawn_page_is_known_by_either_of_its_titles_and_for_its_own_vehic
     gone, _ = build.procedure("Flush: heater"), build.procedure("Pump")
     withdraw(gone, "Wrong", admin.user, seen_live=1)
     links = [Link("FLUSH"), Link("Flush: heater"), Link("Pump")]
-    assert find_withdrawn(links, build.vehicle()) == {"flush": gone, "flush-heater": gone}
-    assert find_withdrawn(links, build.vehicle("2011 Zed Van")) == {}
+    assert targets_by_title(links[:2], build.vehicle(), gone.manual) == {"flush": [gone], "flush-heater": [gone]}
+    assert targets_by_title(links, build.vehicle("2011 Zed Van"), build.manual("2011 Zed Van")) == {}
 
 
 def test_a_page_is_not_said_to_be_used_by_references_that_lead_elsewhere():

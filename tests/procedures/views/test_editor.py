@@ -69,13 +69,13 @@ def test_a_title_is_used_once_in_a_manual(admin, job):
 @pytest.mark.parametrize(
     ("old", "new", "broken"),
     [
-        ("title: Fan: motor", "title: Blower", {"Fan: motor": "Fan", "Pump": "Fan > Removal", "Belt": "fan motor"}),
-        ("title: Fan: motor", "title: Fan: drive", {"Belt": "fan motor"}),
+        ("title: Fan: motor", "title: Blower", {}),
+        ("title: Fan: motor", "title: Fan: drive", {}),
         ("# Removal", "# Taking off", {"Pump": "Fan > Removal"}),
         ("title: Fan: motor", "title: FAN: Motor", {}),
     ],
 )
-def test_an_editor_is_told_which_references_a_new_title_breaks(admin, old, new, broken):
+def test_an_editor_is_told_which_references_a_new_heading_breaks(admin, old, new, broken):
     window = Window(admin, build.procedure("Fan: motor", "# Removal\n## Step 1. Unplug it\nSee [[Fan]]."))
     build.procedure("Pump", "## Step 1.\nDo [[Fan > Removal]].")
     build.procedure("Belt", "See [[fan motor]] and [[Pump]].")

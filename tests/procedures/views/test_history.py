@@ -49,12 +49,12 @@ def test_going_back_cannot_take_a_title_that_another_page_now_has(admin, job):
     assert ("Rename it first" in reply.text, live(job).number) == (True, 3)
 
 
-def test_going_back_to_another_title_names_the_pages_that_refer_to_the_present_one(admin, job):
+def test_going_back_to_other_headings_names_the_pages_that_refer_to_the_present_ones(admin, job):
     window = Window(admin, job)
-    window.change("title: Shroud", "title: Cowl")
+    window.change("## Step 1", "# Cowl\n## Step 1")
     window.publish()
-    build.procedure("Fan", "See [[Cowl]].")
-    assert "<strong>Fan</strong><small>Refers to Cowl" in admin.get(revision_url(job, 1)).text
+    build.procedure("Fan", "See [[Shroud > Cowl]].")
+    assert "<strong>Fan</strong><small>Refers to Shroud &gt; Cowl" in admin.get(revision_url(job, 1)).text
 
 
 def test_a_withdrawn_page_says_why_and_can_be_brought_back(admin, technician, job):

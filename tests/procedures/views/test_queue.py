@@ -40,12 +40,12 @@ def test_a_note_needs_words_and_a_step_that_exists(technician, fan):
     assert not Remark.objects.exists()
 
 
-def test_a_note_whose_step_is_removed_moves_to_the_top_of_the_page(technician, admin, fan):
+def test_a_note_whose_step_is_renumbered_goes_with_it(technician, admin, fan):
     remark(technician, fan, "note")
     window = Window(admin, fan)
     window.change("tep 2", "tep 4")
     window.publish(accepts_defects="on")
-    assert remarks_shown(technician, fan) == {"": ["Mind the clip"]}
+    assert remarks_shown(technician, fan) == {"4": ["Mind the clip"]}
 
 
 def test_a_flag_waits_until_its_author_or_an_admin_resolves_it(technician, manager, admin, fan):

@@ -1,0 +1,11 @@
+"""Which procedures diagnose or explain each trouble code."""
+
+from procedures.core.format import document as parts
+from procedures.core.format.document import Document
+from procedures.models import CodeUse, Procedure
+
+
+def code_uses_for(procedure: Procedure, document: Document) -> list[CodeUse]:
+    meanings = {block.code: block.meaning for _, block in document.blocks() if isinstance(block, parts.Descriptor)}
+    codes = (code for code in dict.fromkeys([*document.codes, *meanings]) if 0 < len(code) <= 16)
+    return [CodeUse(procedure=procedure, code=code, meaning=meanings.get(code, "")) for code in codes]
