@@ -7,14 +7,16 @@ from typing import Literal
 from procedures.core.format.document import Branch, Finish, Step, Text
 from procedures.core.measures.quantities import Quantity, find_quantities
 
-_SIDES = [
-    set(sides.split())
-    for sides in (
-        *("left right lh rh", "front rear", "upper lower", "inner outer", "intake exhaust", "inlet outlet"),
-        *("driver passenger", "high low", "positive negative", "automatic manual", "clockwise counterclockwise"),
-        *("remove install", "removal installation", "connect disconnect", "tighten loosen", "raise lower"),
-    )
-]
+_TWIN_PARTS = (
+    *("left right lh rh", "front rear", "upper lower", "inner outer", "intake exhaust", "inlet outlet"),
+    *("driver passenger", "high low", "positive negative", "automatic manual"),
+)
+_DIRECTIONS = (
+    *("clockwise counterclockwise", "remove install", "removal installation", "connect disconnect"),
+    *("tighten loosen", "raise lower"),
+)
+_SIDES = [set(sides.split()) for sides in (*_TWIN_PARTS, *_DIRECTIONS)]
+SIDE_WORDS = frozenset(" ".join(_TWIN_PARTS).split())
 _OPPOSITES = {"yes": "No", "no": "Yes", "ok": "NG", "ng": "OK"}
 _WORK_DONE = re.compile(
     r"\b(?:did|have) you (?:complete|finish)|\b(?:action|repairs?|replacement|procedure|work)\b.{0,20}\b"

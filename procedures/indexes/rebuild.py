@@ -1,31 +1,42 @@
 """Keep the derived tables in step with the live revisions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from django.db import transaction
+from django.db.models import Model
 
 from procedures.chunks import in_chunks
 from procedures.indexes.codes import code_uses_for
 from procedures.indexes.specs import specs_for
 from procedures.indexes.tools import add_tools, tool_uses_for
-from procedures.models import CodeUse, Procedure, SearchEntry, Spec, ToolUse, Word
-from procedures.search.entries import after_indexing, entries_for
+from procedures.models import CodeUse, Procedure, Revision, SearchEntry, Spec, Tool, ToolUse, Word
+from procedures.search.entries import after_indexing, entries_for, word_counts
+
+INDEXES: tuple[type[Model], ...] = (Spec, ToolUse, CodeUse, SearchEntry)
+
+
+def index_rows(procedure: Procedure, revision: Revision, tools: dict[str, Tool]) -> Iterator[Model]:
+    """Unsaved. An import calls this before the procedure or the revision is saved, so a builder must not query them."""
+    yield from specs_for(procedure, revision.document)
+    yield from tool_uses_for(procedure, revision.document, tools)
+    yield from code_uses_for(procedure, revision.document)
+    yield from entries_for(procedure, revision.document, tools)
+
+
+def unindex(procedures: Iterable[Procedure]) -> None:
+    for table in INDEXES:
+        table._default_manager.filter(procedure__in=procedures).delete()
 
 
 def reindex(procedures: Sequence[Procedure]) -> None:
     """A withdrawn procedure leaves every table."""
-    for table in (Spec, ToolUse, CodeUse, SearchEntry):
-        table.objects.filter(procedure__in=procedures).delete()
-    live = [(one, one.live.document) for one in procedures if one.live and not one.is_withdrawn]
-    tools = add_tools([document for _, document in live])
-    Spec.objects.bulk_create(spec for procedure, document in live for spec in specs_for(procedure, document))
-    ToolUse.objects.bulk_create(
-        use for procedure, document in live for use in tool_uses_for(procedure, document, tools)
-    )
-    CodeUse.objects.bulk_create(use for procedure, document in live for use in code_uses_for(procedure, document))
-    entries = [entry for procedure, document in live for entry in entries_for(procedure, document, tools)]
-    SearchEntry.objects.bulk_create(entries, batch_size=1000)
-    after_indexing(entries)
+    unindex(procedures)
+    live = [(one, one.live) for one in procedures if one.live and not one.is_withdrawn]
+    tools, _ = add_tools([revision.document for _, revision in live])
+    rows = [row for procedure, revision in live for row in index_rows(procedure, revision, tools)]
+    for table in INDEXES:
+        table._default_manager.bulk_create([row for row in rows if isinstance(row, table)], batch_size=1000)
+    after_indexing(word_counts(rows))
 
 
 @transaction.atomic

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from django.db import connection, transaction
 
@@ -96,9 +96,14 @@ def _part_keys(part: SearchEntry) -> list[str]:
     ]
 
 
-def after_indexing(entries: Sequence[SearchEntry]) -> None:
+def word_counts(rows: Iterable[object]) -> Counter[str]:
+    """Of the search entries among these."""
+    entries = (row for row in rows if isinstance(row, SearchEntry))
+    return Counter(word for entry in entries for word in all_spellings(f"{entry.headings}\n{entry.text}"))
+
+
+def after_indexing(counts: Counter[str]) -> None:
     """Waits for the commit, so that a long import does not hold every common word's row while an editor publishes."""
-    counts = Counter(word for entry in entries for word in all_spellings(f"{entry.headings}\n{entry.text}"))
 
     def count_words_and_file_keys() -> None:
         with connection.cursor() as cursor:
