@@ -1,6 +1,7 @@
 from django.urls import path
 
 from procedures.views import (
+    arranging,
     editor,
     exporting,
     files,
@@ -22,6 +23,12 @@ urlpatterns = [
     path("library/<str:vehicle_slug>/", library.vehicle, name="vehicle"),
     path("library/<str:vehicle_slug>/manuals/<int:manual_id>/", library.manual, name="manual"),
     path("library/<str:vehicle_slug>/procedures/<int:procedure_id>/", procedure.procedure, name="procedure"),
+    path("library/<str:vehicle_slug>/folders/<int:folder_id>/", library.folder, name="folder"),
+    path(
+        "library/<str:vehicle_slug>/procedures/<int:procedure_id>/contents/",
+        library.side_contents,
+        name="side-contents",
+    ),
     path("library/<str:vehicle_slug>/procedures/<int:procedure_id>/rules/", rules.panel, name="rules"),
     path("library/<str:vehicle_slug>/revisions/<int:revision_id>/worksheet/", procedure.worksheet, name="worksheet"),
     path("library/<str:vehicle_slug>/torques/", sheets.torques, name="torques"),
@@ -35,6 +42,13 @@ urlpatterns = [
     path("manuals/<int:manual_id>/", library.manual_anywhere, name="manual-anywhere"),
     path("manuals/<int:manual_id>/edit/", managing.manual, name="edit-manual"),
     path("manuals/<int:manual_id>/export/", exporting.export, name="export-manual"),
+    path("manuals/<int:manual_id>/contents/", arranging.arrange, name="arrange"),
+    path("manuals/<int:manual_id>/contents/<int:folder_id>/", arranging.arrange, name="arrange-folder"),
+    path("manuals/<int:manual_id>/contents/new-folder/", arranging.new_folder, name="new-folder"),
+    path("manuals/<int:manual_id>/contents/add-page/", arranging.add_place, name="add-to-contents"),
+    path("contents/<int:entry_id>/edit/", arranging.edit_folder, name="edit-folder"),
+    path("contents/<int:entry_id>/move/", arranging.move, name="move-in-contents"),
+    path("contents/<int:entry_id>/remove/", arranging.remove_place, name="remove-from-contents"),
     path("manuals/<int:manual_id>/figures/", editor.upload_figure, name="upload-figure"),
     path("manuals/<int:manual_id>/procedures/new/", editor.new_procedure, name="new-procedure"),
     path("procedures/<int:procedure_id>/", procedure.procedure_anywhere, name="procedure-anywhere"),

@@ -22,6 +22,11 @@ ACTIONS = {
     "edit-vehicle": "Changed a vehicle",
     "new-manual": "Added a manual",
     "edit-manual": "Changed a manual",
+    "new-folder": "Added a folder",
+    "edit-folder": "Changed a folder",
+    "add-to-contents": "Added a page to a folder",
+    "move-in-contents": "Moved a folder or page",
+    "remove-from-contents": "Took a page out of a folder",
     "new-tool": "Added a tool",
     "edit-tool": "Changed a tool",
     "edit-code": "Changed a code",
@@ -44,6 +49,7 @@ _PARAMETERS = {
     "vehicle_id": ("vehiclemodel", "pk"),
     "vehicle_slug": ("vehiclemodel", "slug"),
     "search_id": ("missedsearch", "pk"),
+    "entry_id": ("contentsentry", "pk"),
     "key": ("tool", "key"),
 }
 _NAMING_FIELDS = ("year", "make", "model", "number", "name", "title", "code")

@@ -47,6 +47,9 @@ class CarFields(Sent):
     description: str = Field("", description="Year, make and model, for a car that the library lacks.")
     vin: str = ""
     plate: str = ""
+    engine: str = Field("", description='Such as "3.6L V6". Left empty, the vehicle\'s stands.')
+    gearbox: str = ""
+    market: str = ""
 
 
 class NewCar(CarFields):
@@ -71,6 +74,9 @@ class CarOut(Schema):
     vin_warning: str
     plate: str
     distance_unit: str
+    engine: str
+    gearbox: str
+    market: str
 
     @staticmethod
     def resolve_version(car: Car) -> str:

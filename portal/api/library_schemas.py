@@ -9,6 +9,7 @@ from procedures.core.measures.torques import read_pass
 from procedures.models import Procedure, Spec, Tool, VehicleModel
 from procedures.queries.caveats import caveat
 from procedures.queries.codes import Code
+from procedures.queries.contents import places_of
 
 
 class VehicleOut(Schema):
@@ -17,6 +18,9 @@ class VehicleOut(Schema):
     make: str
     model: str
     year: int | None
+    engine: str
+    gearbox: str
+    market: str
     url: str = Field(alias="get_absolute_url")
 
     @staticmethod
@@ -34,7 +38,8 @@ class ProcedureOut(ProcedureLink):
     kind: str
     system: str
     manual: str = Field(alias="manual.title")
-    applies_to: str = Field(alias="manual.applies_to")
+    manual_id: int
+    applies_to: str = Field(alias="manual.only_for")
     is_sample: bool = Field(alias="manual.is_sample")
     vehicles: list[str]
     revision: int = Field(alias="live.number")
@@ -84,6 +89,11 @@ class ProcedureInFull(ProcedureOut):
     codes: list[str] = Field(alias="live.document.codes")
     findings: list[FindingOut] = Field(alias="live.findings")
     steps: list[StepOut]
+    paths: list[list[str]] = Field(description="Each of its places in the contents, as the titles of the folders.")
+
+    @staticmethod
+    def resolve_paths(procedure: Procedure) -> list[list[str]]:
+        return [[folder.title for folder in trail] for _, trail in places_of(procedure)]
 
     @staticmethod
     def resolve_steps(procedure: Procedure) -> list[StepOut]:

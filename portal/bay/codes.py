@@ -36,7 +36,8 @@ def codes_to_fix(order: WorkOrder, scans: list[Scan], logs: list[RunLog]) -> lis
     before = {code for scan in confirmed if not follows_work(scan, logs) for code in scan.codes}
     gone = codes_gone(confirmed, logs)
     vehicle = order.car.vehicle
-    known = {found.code: found for found in codes_among([vehicle], list(frames))} if vehicle and frames else {}
+    listed = codes_among([vehicle], list(frames), order.car.ruled_out_manual_ids) if vehicle and frames else []
+    known = {found.code: found for found in listed}
     live = revisions_by_id(procedure.live_id for found in known.values() for procedure in found.procedures)
     trees = {
         code: {procedure: live[procedure.live_id].document for procedure in found.procedures if procedure.live_id}

@@ -57,8 +57,8 @@ class Record:
     @cached_property
     def fitting(self) -> list[Procedure]:
         """The car's procedures that fit the concern, best first."""
-        vehicle = self.order.car.vehicle
-        return matching_procedures(vehicle, self.order.concern) if vehicle else []
+        car = self.order.car
+        return matching_procedures(car.vehicle, self.order.concern, car.ruled_out_manual_ids) if car.vehicle else []
 
     @cached_property
     def lines(self) -> list[Line]:

@@ -1,5 +1,7 @@
 """Which of a car's procedures fit a symptom."""
 
+from collections.abc import Collection
+
 from django.db.models import QuerySet
 
 from portal.bay.calls import revisions_by_id
@@ -21,7 +23,7 @@ MOST_FITTING = 30
 _CODE, _DIAGNOSIS, _OTHER_HEADINGS, _WORTH_OFFERING = 4, 1.2, 0.3, 0.4
 
 
-def matching_procedures(vehicle: VehicleModel, symptom: str) -> list[Procedure]:
+def matching_procedures(vehicle: VehicleModel, symptom: str, but_manuals: Collection[int] = ()) -> list[Procedure]:
     """Best first. A concern is a sentence, so unlike in search, any of its words may match."""
     typed = words(symptom)[:LONGEST_CONCERN]
     pieces = (typed[start : start + MOST_WORDS] for start in range(0, len(typed), MOST_WORDS))
@@ -31,7 +33,8 @@ def matching_procedures(vehicle: VehicleModel, symptom: str) -> list[Procedure]:
         return []
     pages = pages_headed_by(telling, scope_of([vehicle]), MOST_PAGES_A_WORD)
     terms_of = {page.procedure_id: page.heading_terms for page in pages}
-    headings = {procedure: terms_of[procedure.pk] for procedure in _with_steps(list(terms_of))}
+    offered = _with_steps(list(terms_of)).exclude(manual__in=but_manuals)
+    headings = {procedure: terms_of[procedure.pk] for procedure in offered}
     worths = [_worth(one, sum(bool(one.weight_in(found)) for found in headings.values())) for one in wanted]
     scores = {
         procedure: _score(found, wanted, worths) * (_DIAGNOSIS if procedure.kind == Procedure.Kind.DIAGNOSIS else 1)

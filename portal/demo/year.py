@@ -83,7 +83,8 @@ class Year:
     def _new_car(self, job: Job) -> Car:
         number = len(self.odometers) + 1
         owner = Customer(name=f"Sample customer {number}", phone=f"555 01{number + 10:02}")
-        return Car(owner=owner, vehicle=self.vehicles[job["vehicle"]], plate=f"DEMO {100 + number}", distance_unit="mi")
+        vehicle, features = self.vehicles[job["vehicle"]], job.get("car", {})
+        return Car(owner=owner, vehicle=vehicle, plate=f"DEMO {100 + number}", distance_unit="mi", **features)
 
     def _arrive(self, job: Job, car: Car, shop: Shop, technician: User | None, moment: datetime, day: int) -> Stay:
         today = self.odometers[car] if car.pk else self.random.randrange(60_000, 180_000)

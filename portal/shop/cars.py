@@ -11,6 +11,8 @@ from django.db.models.functions import Upper
 from portal.accounts.models import User
 from portal.shop.match_keys import are_one_phone, are_one_plate, phone_key, plate_key
 from portal.shop.models import Car, Change, Customer
+from procedures.core.applicability import FEATURES
+from procedures.core.format.document import slug
 from procedures.edits import Difference, Edit, apply_edit, locked
 from procedures.locks import lock_until_commit
 from procedures.refusals import Refused
@@ -93,6 +95,9 @@ def _are_different_vehicles(one: Car, other: Car) -> bool:
 def _take_details(car: Car, owner: Customer, typed: Car) -> list[Difference]:
     """Sets what was typed, unless it is empty or only spelt another way. Does not save."""
     wanted = {name: value for name in ("vin", "vehicle", "distance_unit") if (value := getattr(typed, name))}
+    wanted |= {
+        name: value for name in FEATURES if slug(value := getattr(typed, name)) not in ("", slug(getattr(car, name)))
+    }
     if typed.plate and not are_one_plate(typed.plate, car.plate):
         wanted["plate"] = typed.plate
     differences = apply_edit(car, Edit(wanted))

@@ -11,6 +11,7 @@ from portal.shop.changes import lock_for_change, log_changes
 from portal.shop.models import Car, Customer, Recount, WorkOrder
 from portal.shop.models.orders import NEW_CAR, NEW_CUSTOMER, SAME_CAR, SAME_CUSTOMER
 from portal.shop.odometers import check_odometer
+from procedures.core.applicability import FEATURES
 from procedures.edits import Difference, Edit, apply_edit
 from procedures.refusals import Refused
 
@@ -59,7 +60,7 @@ def merge_cars(kept: Car, duplicate: Car, user: User) -> None:
     # Where the two disagree about a fact, it is asked again.
     facts = duplicate.facts | kept.facts
     kept.facts = {key: fact for key, fact in facts.items() if duplicate.facts.get(key, fact)["holds"] == fact["holds"]}
-    _absorb(kept, duplicate, ["vin", "plate", "vehicle"] + ([] if kept.vehicle else ["description"]))
+    _absorb(kept, duplicate, ["vin", "plate", "vehicle", *FEATURES] + ([] if kept.vehicle else ["description"]))
 
 
 @transaction.atomic

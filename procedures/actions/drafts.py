@@ -6,6 +6,7 @@ from dataclasses import replace
 from django.db import transaction
 
 from procedures.access import User
+from procedures.actions.contents import add_place
 from procedures.actions.publish import (
     Publication,
     count_defects,
@@ -23,7 +24,7 @@ from procedures.core.format.ids import Ids, without_ids, write_ids
 from procedures.extract.counting import count
 from procedures.indexes.rebuild import reindex
 from procedures.locks import lock_until_commit
-from procedures.models import Draft, Manual, Procedure, Revision, Withdrawal
+from procedures.models import ContentsEntry, Draft, Manual, Procedure, Revision, Withdrawal
 from procedures.queries.links import bound_links, text_to_edit
 from procedures.refusals import Refused
 from procedures.rendering.diffs import CLASH_MARKS, merge
@@ -75,11 +76,16 @@ def _title_is_taken(manual: Manual, title: str, but_for: Procedure | None = None
 
 
 @transaction.atomic
-def start_procedure(manual: Manual, title: str, kind: str, system: str, user: User) -> Procedure:
+def start_procedure(
+    manual: Manual, title: str, kind: str, system: str, user: User, folder: ContentsEntry | None = None
+) -> Procedure:
+    """Without a folder, the page is filed by its system when it is published."""
     lock_manual(manual)
     if _title_is_taken(manual, title):
         raise Refused("title-taken", "This manual already has a page or a draft with that title.")
     procedure = manual.procedures.create(position=next_position(manual), title=title, title_key=slug(title))
+    if folder:
+        add_place(procedure, folder)
     source = starting_text(title, system) + STARTERS[kind]
     Draft.objects.create(procedure=procedure, editor=user, source=source, stamp=uuid.uuid4())
     return procedure

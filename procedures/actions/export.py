@@ -9,6 +9,7 @@ from procedures.core.format.identity import step_ids_by_line
 from procedures.core.format.ids import Ids, write_ids
 from procedures.extract.packs import Manifest, PackVehicle, write_pack
 from procedures.models import Manual, Procedure
+from procedures.queries.contents import whole_contents
 from procedures.queries.links import bound_links
 from procedures.refusals import Refused
 
@@ -17,14 +18,16 @@ _PICTURE = re.compile(r"\]\(([^()\s]+)\)")
 
 def export_manual(manual: Manual, target: IO[bytes]) -> None:
     """Shop notes, drafts, history and the pictures that only they show stay behind."""
-    vehicles = tuple(PackVehicle(vehicle.make, vehicle.model, vehicle.year) for vehicle in manual.vehicles.all())
+    vehicles = tuple(
+        PackVehicle(one.make, one.model, one.year, one.engine, one.gearbox, one.market) for one in manual.vehicles.all()
+    )
     published = Procedure.objects.published().filter(manual=manual).select_related("live")
     pages = [page for chunk in in_chunks(published.defer("live__compiled").iterator()) for page in _pages(chunk)]
     if not pages:
         raise Refused("nothing-published", "This manual has no published page to export.")
     shown = {name for _, source in pages for name in _PICTURE.findall(source)}
-    manifest = Manifest(manual.title, vehicles, manual.applies_to, manual.is_sample)
-    write_pack(target, manifest, pages, _figures(manual, shown))
+    manifest = Manifest(manual.title, vehicles, manual.applies_to, manual.is_sample, *manual.features.values())
+    write_pack(target, manifest, whole_contents(manual), pages, _figures(manual, shown))
 
 
 def _pages(procedures: list[Procedure]) -> Iterator[tuple[str, str]]:

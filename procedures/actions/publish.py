@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from procedures.access import User
+from procedures.actions.filing import file_by_system
 from procedures.actions.links import Links, add_references, bind_links, bind_waiting_links
 from procedures.actions.remarks import move_remarks
 from procedures.actions.sign_offs import carry_sign_offs
@@ -66,8 +67,10 @@ def next_position(manual: Manual) -> int:
 @transaction.atomic
 def publish(publications: Sequence[Publication], *, reason: str, author: User | None) -> list[Revision]:
     """The caller has called `lock_manual`. An error in any text refuses them all."""
-    revisions = make_live(publications, reason=reason, author=author)
     procedures = [publication.procedure for publication in publications]
+    former_systems = {procedure.pk: procedure.system for procedure in procedures if procedure.live_id}
+    revisions = make_live(publications, reason=reason, author=author)
+    file_by_system(procedures, former_systems)
     bind_links(procedures)
     for manual in {procedure.manual for procedure in procedures}:
         bind_waiting_links(manual, procedures)

@@ -14,7 +14,7 @@ from procedures.models import Manual, Procedure, VehicleModel
 @transaction.atomic
 def load_sample_manual(folder: Path) -> Manual:
     manifest = read_manifest((folder / MANIFEST).read_text("utf-8"))
-    manual = Manual.objects.create(title=manifest.title, applies_to=manifest.applies_to, is_sample=True)
+    manual = Manual.objects.create(title=manifest.title, is_sample=True, **manifest.applicability)
     manual.vehicles.set(find_or_add_vehicle(VehicleModel(**vars(vehicle))) for vehicle in manifest.vehicles)
     lock_manual(manual)
     for picture in sorted(folder.glob("figures/*")):

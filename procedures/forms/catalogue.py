@@ -9,6 +9,7 @@ from procedures.actions.links import bind_waiting_links
 from procedures.actions.vehicles import find_vehicle
 from procedures.core.codes import read_code_list
 from procedures.core.format.document import slug
+from procedures.forms.applicability import EXAMPLES, LIST_EXAMPLES, ListField
 from procedures.forms.base import ModelEditForm
 from procedures.models import CodeNote, Manual, Tool, VehicleModel
 from procedures.models.catalogue import tool_key
@@ -21,7 +22,8 @@ class VehicleForm(ModelEditForm[VehicleModel]):
 
     class Meta:
         model = VehicleModel
-        fields = ["make", "model", "year"]
+        fields = ["make", "model", "year", "engine", "gearbox", "market"]
+        help_texts = {name: f"Only if all these cars have the same. {example}" for name, example in EXAMPLES.items()}
 
     def clean(self) -> None:
         if self.errors:
@@ -36,15 +38,18 @@ class VehicleForm(ModelEditForm[VehicleModel]):
 class ManualForm(ModelEditForm[Manual]):
     class Meta:
         model = Manual
-        fields = ["title", "vehicles", "applies_to"]
+        fields = ["title", "vehicles", "engines", "gearboxes", "markets", "applies_to"]
+        field_classes = dict.fromkeys(LIST_EXAMPLES, ListField)
         labels = {"vehicles": "Models and years that it covers"}
+        help_texts = LIST_EXAMPLES | {"applies_to": "A note for readers, in your own words. It is not matched to cars."}
         widgets = {"vehicles": forms.CheckboxSelectMultiple}
 
     def clean(self) -> None:
         if self.errors:
             return
-        title, vehicles, applies_to = (self.merged()[name] for name in self.Meta.fields)
-        twins = Manual.objects.filter(title__iexact=title, vehicles__in=vehicles, applies_to__iexact=applies_to)
+        wanted = self.merged()
+        twins = Manual.objects.filter(vehicles__in=wanted.pop("vehicles"))
+        twins = twins.filter(**{f"{name}__iexact": value for name, value in wanted.items()})
         if twins.exclude(pk=self.instance.pk).exists():
             self.add_error("title", "One of these vehicles has a manual of this title already.")
 

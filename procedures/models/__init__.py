@@ -1,4 +1,5 @@
 from procedures.models.catalogue import CodeNote, Tool
+from procedures.models.contents import ContentsEntry, SourcePlace
 from procedures.models.editing import Draft, MissedSearch, Remark, Withdrawal
 from procedures.models.imports import Candidate, Import
 from procedures.models.indexes import CodeUse, SearchEntry, Spec, ToolUse, Word
@@ -10,6 +11,7 @@ __all__ = [
     "Candidate",
     "CodeNote",
     "CodeUse",
+    "ContentsEntry",
     "Draft",
     "Figure",
     "Import",
@@ -21,6 +23,7 @@ __all__ = [
     "Revision",
     "SearchEntry",
     "SignOff",
+    "SourcePlace",
     "Spec",
     "Tool",
     "ToolUse",

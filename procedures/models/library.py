@@ -3,6 +3,7 @@
 from django.db import models
 from django.urls import reverse
 
+from procedures.core.applicability import FEATURES, LONGEST_LIST, LONGEST_VALUE
 from procedures.core.format.document import slug
 
 LONGEST_MANUAL_TITLE = 200
@@ -22,6 +23,10 @@ class VehicleModel(models.Model):
     make = models.CharField(max_length=60)
     model = models.CharField(max_length=120)
     year = models.PositiveSmallIntegerField(null=True, blank=True)
+    # Stated only if every car of this kind has the same. A customer's car may give its own.
+    engine = models.CharField(max_length=LONGEST_VALUE, blank=True)
+    gearbox = models.CharField(max_length=LONGEST_VALUE, blank=True)
+    market = models.CharField(max_length=LONGEST_VALUE, blank=True)
     # Set once, so that links survive a corrected name.
     slug = models.CharField(max_length=200, unique=True, editable=False)
     # Only one that an import added may go when an import is discarded.
@@ -48,9 +53,11 @@ class Manual(models.Model):
     vehicles = models.ManyToManyField(VehicleModel, related_name="manuals")
     # Runs and bookmarks still name these, and are sent on.
     former_vehicles = models.ManyToManyField(VehicleModel, related_name="+", editable=False)
-    applies_to = models.CharField(
-        "Applies only to", max_length=200, blank=True, help_text="An engine, gearbox or market, if it is not for all."
-    )
+    # In anyone's words, for readers. Only the three lists below are matched to a car.
+    applies_to = models.CharField("Applies only to", max_length=200, blank=True)
+    engines = models.CharField(max_length=LONGEST_LIST, blank=True)
+    gearboxes = models.CharField(max_length=LONGEST_LIST, blank=True)
+    markets = models.CharField(max_length=LONGEST_LIST, blank=True)
     is_sample = models.BooleanField(default=False, editable=False)
     is_from_import = models.BooleanField(default=False, editable=False)
 
@@ -66,7 +73,20 @@ class Manual(models.Model):
     @property
     def full_title(self) -> str:
         """Tells it from a vehicle's other manuals, which its title alone may not."""
-        return f"{self.title} ({self.applies_to})" if self.applies_to else self.title
+        return f"{self.title} ({self.only_for})" if self.only_for else self.title
+
+    @property
+    def features(self) -> dict[str, str]:
+        return dict(zip(FEATURES, (self.engines, self.gearboxes, self.markets), strict=True))
+
+    @property
+    def has_features(self) -> bool:
+        return any(self.features.values())
+
+    @property
+    def only_for(self) -> str:
+        """What readers are told that it applies to. Empty if that is every car of its vehicles."""
+        return self.applies_to or "; ".join(f"{name} {listed}" for name, listed in self.features.items() if listed)
 
 
 class Figure(models.Model):

@@ -30,7 +30,7 @@ def caveat(row: Spec | SearchEntry) -> str:
     said = {
         "flagged as wrong": standing["is_flagged"],
         "its step carries a doubt": standing["is_doubted"],
-        f"only {manual.applies_to}": manual.applies_to,
+        f"only {manual.only_for}": manual.only_for,
         "model-written sample" if manual.is_sample else "unchecked": not standing["is_checked"],
     }
     return ", ".join(words for words, holds in said.items() if holds)

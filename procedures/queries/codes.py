@@ -13,7 +13,7 @@ _MENTIONS = """
     SELECT vehicle_id, code, meaning, procedure_id, NULL AS note_id, kind, position FROM procedures_codeuse, LATERAL (
         SELECT vehiclemodel_id AS vehicle_id, kind, position
         FROM procedures_procedure AS page JOIN procedures_manual_vehicles USING (manual_id)
-        WHERE page.id = procedure_id {fence}
+        WHERE page.id = procedure_id AND page.manual_id <> ALL(%(but_manuals)s::bigint[]) {fence}
     ) AS page WHERE {chosen}
     UNION ALL SELECT vehicle_id, code, meaning, NULL, id, NULL, NULL FROM procedures_codenote WHERE {chosen}
     ORDER BY kind, position, procedure_id
@@ -42,9 +42,11 @@ def codes_of(vehicle: VehicleModel, only: str | None = None) -> list[Code]:
     return codes_among([vehicle], None if only is None else [only])
 
 
-def codes_among(vehicles: Sequence[VehicleModel] | None, only: Collection[str] | None = None) -> list[Code]:
+def codes_among(
+    vehicles: Sequence[VehicleModel] | None, only: Collection[str] | None = None, but_manuals: Collection[int] = ()
+) -> list[Code]:
     """By vehicle, then by code; None is all of them."""
-    codes = bare_codes(VehicleModel.objects.all() if vehicles is None else vehicles, only)
+    codes = bare_codes(VehicleModel.objects.all() if vehicles is None else vehicles, only, but_manuals)
     procedures = Procedure.objects.in_bulk({pk for code in codes for pk in code.procedure_ids})
     notes = CodeNote.objects.in_bulk([code.note_id for code in codes if code.note_id])
     for code in codes:
@@ -52,12 +54,14 @@ def codes_among(vehicles: Sequence[VehicleModel] | None, only: Collection[str] |
     return codes
 
 
-def bare_codes(vehicles: Iterable[VehicleModel], only: Collection[str] | None) -> list[Code]:
+def bare_codes(
+    vehicles: Iterable[VehicleModel], only: Collection[str] | None, but_manuals: Collection[int] = ()
+) -> list[Code]:
     """As `codes_among`, with only the ids of their procedures and notes."""
     by_id = {vehicle.pk: vehicle for vehicle in vehicles}
     codes: dict[int, dict[str, Code]] = {pk: {} for pk in by_id}
     sql = _OF_EVERY_CODE if only is None else _OF_SOME_CODES
-    found = fetch_all(sql, {"vehicles": list(by_id), "codes": list(only or ())})
+    found = fetch_all(sql, {"vehicles": list(by_id), "codes": list(only or ()), "but_manuals": list(but_manuals)})
     for vehicle_id, name, meaning, procedure_id, note_id, *_ in found:
         code = codes[vehicle_id].setdefault(name, Code(by_id[vehicle_id], name))
         code.meaning, code.note_id = code.meaning or meaning, note_id

@@ -59,4 +59,5 @@ def read_entries(ids: list[int]) -> list[Candidate]:
 
 def _with_standing(ids: list[int]) -> QuerySet[SearchEntry]:
     figures = with_standing(SearchEntry.objects.filter(pk__in=ids)).select_related("procedure__manual")
-    return figures.only("procedure__manual__applies_to", "procedure__manual__is_sample")
+    needed = ("applies_to", "engines", "gearboxes", "markets", "is_sample")
+    return figures.only(*(f"procedure__manual__{name}" for name in needed))

@@ -21,8 +21,10 @@ from procedures.models import Manual, Procedure
 from procedures.queries.links import text_to_edit
 from procedures.refusals import Refused
 from procedures.rendering.presenter import Presenter
+from procedures.views.arranging import folder_in
 from procedures.views.forms import form_page, posted
 from procedures.views.library import usual_vehicle
+from procedures.views.paging import number_in
 from procedures.views.trial import trial_walk
 
 MOST_TITLES_OFFERED = 1_000
@@ -32,13 +34,22 @@ MOST_TITLES_OFFERED = 1_000
 @editors_only
 def new_procedure(request: HttpRequest, manual_id: int) -> HttpResponse:
     manual = get_object_or_404(Manual, pk=manual_id)
+    folder = folder_in(manual, number_in(request.GET, "in"))
     form = NewProcedureForm(posted(request), initial=request.GET.dict())
     if form.is_valid():
         try:
-            return redirect("edit", start_procedure(manual, user=signed_in(request), **form.cleaned_data).pk)
+            return redirect(
+                "edit", start_procedure(manual, user=signed_in(request), folder=folder, **form.cleaned_data).pk
+            )
         except Refused as refusal:
             form.add_error("title", str(refusal))
-    return form_page(request, form, f"A new page in {manual}", back=manual.get_absolute_url(), button="Start writing")
+    return form_page(
+        request,
+        form,
+        f"A new page in {folder or manual}",
+        back=(folder or manual).get_absolute_url(),
+        button="Start writing",
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

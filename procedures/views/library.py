@@ -1,22 +1,30 @@
-"""Browsing: makes, vehicles, systems and manuals."""
+"""Browsing: makes, vehicles, manuals and their folders."""
 
 from functools import wraps
 from typing import cast
 from urllib.parse import quote
 
 from django.contrib import messages
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Count, Q
 from django.db.models.functions import Lower
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from procedures.access import EDIT_LIBRARY, View
-from procedures.models import Manual, Procedure, VehicleModel
-from procedures.views.paging import page_of
+from procedures.models import ContentsEntry, Manual, Procedure, VehicleModel
+from procedures.queries.contents import count_pages, places_of, readable_in, trail_of, unfolded
+from procedures.views.paging import number_in, page_of
 
 CONTENTS_A_PAGE = 200
-_WAYS_TO_A_MANUAL = {"manual_id": "pk", "procedure_id": "procedures", "revision_id": "procedures__revisions"}
+MOST_UNFOLDED = 100
+NEIGHBOURS = 15
+_WAYS_TO_A_MANUAL = {
+    "manual_id": "pk",
+    "procedure_id": "procedures",
+    "revision_id": "procedures__revisions",
+    "folder_id": "contents",
+}
 
 
 def usual_vehicle(manual: Manual) -> VehicleModel:
@@ -53,19 +61,20 @@ def library(request: HttpRequest) -> HttpResponse:
     return render(request, "procedures/library.html", context)
 
 
-def _contents(request: HttpRequest, procedures: QuerySet[Procedure]) -> dict[str, object]:
-    """All of them under their systems; or, when they are many, the systems to choose from."""
-    system = request.GET.get("system")
-    if system is not None:
-        procedures = procedures.filter(system=system)
-    systems = list(procedures.values("system").annotate(pages=Count("pk"), first=Min("pk")).order_by("first"))
-    if len(systems) > 1 and sum(row["pages"] for row in systems) > CONTENTS_A_PAGE:
-        return {"systems": sorted(systems, key=lambda row: row["system"].casefold())}
-    page = page_of(request, procedures.select_related("manual").order_by("manual", "position"), CONTENTS_A_PAGE)
-    groups: dict[str, list[Procedure]] = {}
-    for procedure in page:
-        groups.setdefault(procedure.system, []).append(procedure)
-    return {"page": page, "groups": groups.items(), "system": system}
+def _contents(request: HttpRequest, manuals: list[Manual], folder: ContentsEntry | None = None) -> dict[str, object]:
+    """Every page under its folders; or, when they are many, one level of the tree."""
+    published = Procedure.objects.published().filter(manual__in=manuals)
+    if (system := request.GET.get("system")) is not None:
+        pages = published.filter(system=system).select_related("manual").order_by("manual", "position")
+        return {"system": system, "page": page_of(request, pages, CONTENTS_A_PAGE)}
+    if (groups := unfolded(manuals, folder, MOST_UNFOLDED)) is not None:
+        return {"groups": groups}
+    if len(manuals) > 1:
+        sizes = dict(published.order_by().values_list("manual").annotate(pages=Count("pk")))
+        return {"manual_sizes": [(manual, sizes[manual.pk]) for manual in manuals if manual.pk in sizes]}
+    counts = count_pages(manuals[0], folder)
+    page = page_of(request, readable_in(manuals[0], folder), CONTENTS_A_PAGE)
+    return {"page": page, "entries": [(entry, counts.get(entry.pk)) for entry in page]}
 
 
 @require_safe
@@ -73,9 +82,7 @@ def vehicle(request: HttpRequest, vehicle_slug: str) -> HttpResponse:
     vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
     manuals = list(vehicle.manuals.all())
     context = {"vehicle": vehicle, "manuals": manuals, "name_manuals": len(manuals) > 1}
-    return render(
-        request, "procedures/vehicle.html", context | _contents(request, Procedure.objects.for_vehicle(vehicle))
-    )
+    return render(request, "procedures/vehicle.html", context | _contents(request, manuals))
 
 
 @require_safe
@@ -83,10 +90,45 @@ def vehicle(request: HttpRequest, vehicle_slug: str) -> HttpResponse:
 def manual(request: HttpRequest, vehicle_slug: str, manual_id: int) -> HttpResponse:
     vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
     manual = get_object_or_404(vehicle.manuals, pk=manual_id)
-    context = {"vehicle": vehicle, "manual": manual, **_contents(request, manual.procedures.published())}
+    context = {"vehicle": vehicle, "manual": manual, **_contents(request, [manual])}
     if request.user.has_perm(EDIT_LIBRARY):
         context["out_of_sight"] = manual.procedures.filter(Q(live=None) | Q(is_withdrawn=True))[:CONTENTS_A_PAGE]
     return render(request, "procedures/manual.html", context)
+
+
+@require_safe
+@follows_moved_manual
+def folder(request: HttpRequest, vehicle_slug: str, folder_id: int) -> HttpResponse:
+    vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
+    folders = ContentsEntry.objects.folders().select_related("manual")
+    folder = get_object_or_404(folders, pk=folder_id, manual__vehicles=vehicle)
+    if not request.user.has_perm(EDIT_LIBRARY) and not ContentsEntry.objects.published().under(folder).exists():
+        raise Http404
+    context = {"vehicle": vehicle, "manual": folder.manual, "folder": folder, "trail": trail_of(folder)}
+    return render(request, "procedures/folder.html", context | _contents(request, [folder.manual], folder))
+
+
+@require_safe
+@follows_moved_manual
+def side_contents(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> HttpResponse:
+    """What stands around a page, and its other places. The page asks for it only when the reader opens it."""
+    vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
+    procedure = get_object_or_404(Procedure.objects.for_vehicle(vehicle).select_related("manual"), pk=procedure_id)
+    places, came_by = places_of(procedure), number_in(request.GET, "in")
+    if not places:
+        raise Http404
+    place, trail = min(places, key=lambda one: ((one[0].parent_id or 0) != came_by, one[0].pk))
+    siblings = readable_in(procedure.manual, trail[-1] if trail else None)
+    earlier = siblings.filter(position__lt=place.position).reverse()[:NEIGHBOURS]
+    context = {
+        "vehicle": vehicle,
+        "manual": procedure.manual,
+        "procedure": procedure,
+        "trail": trail,
+        "entries": [*reversed(list(earlier)), *siblings.filter(position__gte=place.position)[: NEIGHBOURS + 1]],
+        "other_places": [one for one in places if one[0] != place],
+    }
+    return render(request, "procedures/parts/side_contents.html", context)
 
 
 @require_safe

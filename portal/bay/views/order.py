@@ -30,10 +30,12 @@ def _offered(record: Record, sought: str) -> dict[str, object]:
     vehicle = record.order.car.vehicle
     if not record.order.is_open or vehicle is None:
         return {}
+    ruled_out = record.order.car.ruled_out_manual_ids
     if sought:
-        return {"fitting": matching_procedures(vehicle, sought)[:MOST_OFFERED], "others": []}
+        return {"fitting": matching_procedures(vehicle, sought, ruled_out)[:MOST_OFFERED], "others": []}
     fitting = record.fitting[:MOST_SUGGESTED]
     others = Procedure.objects.for_vehicle(vehicle).exclude(kind=Procedure.Kind.PAGE).select_related("manual")
+    others = others.exclude(manual__in=ruled_out)
     others = others.exclude(pk__in=[procedure.pk for procedure in fitting]).order_by("kind", "manual", "position")
     return {"fitting": fitting, "others": list(others[:MOST_OFFERED])}
 

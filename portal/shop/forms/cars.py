@@ -9,6 +9,8 @@ from portal.shop.finding import SHORTEST_SOUGHT, customers_with_phone, find_cust
 from portal.shop.forms.choosing import MOST_CHOICES, ChosenField
 from portal.shop.forms.fields import CapitalsField, VinField
 from portal.shop.models import Car, Customer, DistanceUnit
+from procedures.core.applicability import LONGEST_VALUE
+from procedures.forms.applicability import EXAMPLES
 from procedures.forms.base import EditForm
 from procedures.models import VehicleModel
 
@@ -46,6 +48,9 @@ class CarForm(EditForm):
     vehicle = forms.ModelChoiceField(VehicleModel.objects.none(), required=False, empty_label="Not in the library")
     description = forms.CharField(label="Or year, make and model", max_length=200, required=False)
     distance_unit = forms.ChoiceField(label="Odometer shows", choices=DistanceUnit)
+    engine = forms.CharField(max_length=LONGEST_VALUE, required=False, help_text=EXAMPLES["engine"])
+    gearbox = forms.CharField(max_length=LONGEST_VALUE, required=False, help_text=EXAMPLES["gearbox"])
+    market = forms.CharField(max_length=LONGEST_VALUE, required=False, help_text=EXAMPLES["market"])
 
     def fit_to_row(self) -> None:
         offered = Q(pk__in=VehicleModel.objects.with_procedures()) | Q(pk=self.row.vehicle_id)

@@ -7,9 +7,11 @@ from django.db import models
 from django.db.models import Func, Value
 from django.db.models.functions import Concat, Upper
 from django.urls import reverse
+from django.utils.functional import cached_property
 
 from portal.shop.models.shops import DistanceUnit
-from procedures.models import VehicleModel
+from procedures.core.applicability import FEATURES, LONGEST_VALUE, Match, match
+from procedures.models import Manual, VehicleModel
 
 _MARKS = "[ ().+-]"
 
@@ -55,6 +57,10 @@ class Car(models.Model):
     vin = models.CharField("VIN", max_length=30, blank=True)
     plate = models.CharField(max_length=20, blank=True)
     distance_unit = models.CharField("odometer's unit", max_length=2, choices=DistanceUnit)
+    # As typed. Where one is empty, its vehicle's stands.
+    engine = models.CharField(max_length=LONGEST_VALUE, blank=True)
+    gearbox = models.CharField(max_length=LONGEST_VALUE, blank=True)
+    market = models.CharField(max_length=LONGEST_VALUE, blank=True)
     # By each fact's key: {"holds": true, "wording": "keyless start"}. One that is absent is unknown.
     facts = models.JSONField(default=dict, blank=True)
     lookup = _lookup("vin", "plate", "description")
@@ -72,3 +78,23 @@ class Car(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("car", args=[self.pk])
+
+    @property
+    def features(self) -> dict[str, str]:
+        return {name: getattr(self, name) or getattr(self.vehicle, name, "") for name in FEATURES}
+
+    def match(self, manual: Manual) -> Match:
+        """For a manual of its vehicle."""
+        return match(manual.features, self.features, manual.applies_to)
+
+    def manuals(self) -> models.QuerySet[Manual]:
+        return self.vehicle.manuals.all() if self.vehicle else Manual.objects.none()
+
+    @cached_property
+    def limited_manuals(self) -> list[Manual]:
+        """Those of its vehicle that are for only some engines, gearboxes or markets."""
+        return list(self.manuals().exclude(engines="", gearboxes="", markets=""))
+
+    @property
+    def ruled_out_manual_ids(self) -> list[int]:
+        return [manual.pk for manual in self.limited_manuals if self.match(manual).is_ruled_out]

@@ -1,4 +1,4 @@
-"""A manual as files that git can keep: manual.toml, a Markdown file a procedure, and figures/. No Django."""
+"""A manual as files that git can keep: manual.toml, contents.txt, a Markdown file a page, and figures/. No Django."""
 
 from procedures.extract.packs.manifest import MANIFEST, Manifest, PackVehicle, read_manifest
 from procedures.extract.packs.reading import Pack, read_any

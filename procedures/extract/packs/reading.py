@@ -2,20 +2,30 @@
 
 import re
 import zipfile
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from procedures.core.checks import check
 from procedures.core.format.document import slug
 from procedures.core.format.findings import by_urgency
+from procedures.core.format.ids import read_ids
 from procedures.core.format.parse import LONGEST_SOURCE, parse
 from procedures.extract import limits
 from procedures.extract.manuals import read_manual
+from procedures.extract.packs.contents import CONTENTS, Contents, read_contents
 from procedures.extract.packs.manifest import MANIFEST, Manifest, read_manifest
 from procedures.extract.pages import UnreadableSource
 from procedures.extract.readers.archive import DAMAGE, entry_name, refuse_unfit
-from procedures.extract.results import Hooks, ImportedManual, ImportedProcedure, SourceLine, UnreadableFile
+from procedures.extract.results import (
+    Hooks,
+    ImportedManual,
+    ImportedProcedure,
+    Place,
+    SourceLine,
+    UnreadableFile,
+    folder_title,
+)
 from procedures.extract.spool import Spool
 
 _ABOUT_THE_REPOSITORY = re.compile(r"(?:readme|licen[cs]e|changelog|contributing|code_of_conduct|security)\.md", re.I)
@@ -62,8 +72,8 @@ class Pack:
                     raise UnreadableFile(f"{self.name}: {name} is damaged.") from None
                 yield name, data
 
-    def _texts(self, suffix: str) -> Iterator[tuple[str, str]]:
-        for name, data in self._files("", suffix, 4 * LONGEST_SOURCE):
+    def _texts(self, suffix: str, longest: int = 4 * LONGEST_SOURCE) -> Iterator[tuple[str, str]]:
+        for name, data in self._files("", suffix, longest):
             try:
                 yield name, data.decode("utf-8-sig").replace("\r\n", "\n")
             except UnicodeDecodeError:
@@ -83,6 +93,7 @@ class Pack:
         total = sum(name.lower().endswith(".md") for name in self._names())
         procedures: Spool[ImportedProcedure] = Spool()
         file_by_title: dict[str, str] = {}
+        file_by_id: dict[str, str] = {}
         for name, markdown in self._texts(".md"):
             if _ABOUT_THE_REPOSITORY.fullmatch(name):
                 continue
@@ -91,12 +102,25 @@ class Pack:
             if first := file_by_title.get(slug(procedure.document.title)):
                 raise UnreadableFile(f"{self.name}: {first} and {name} have the same title.")
             file_by_title[slug(procedure.document.title)] = name
+            if uid := read_ids(markdown)[1].page:
+                file_by_id.setdefault(uid, name)
             procedures.append(procedure)
         if not procedures:
             raise UnreadableFile(f"{self.name} holds no procedures beside its {MANIFEST}.")
         first_vehicle = manifest.vehicles[0]
         vehicle = f"{first_vehicle.year or ''} {first_vehicle.make} {first_vehicle.model}".strip()
-        return ImportedManual(manifest.title, procedures, vehicle, remarks=self._left_out())
+        contents, remarks = self._contents(file_by_id, file_by_title), self._left_out()
+        if contents.unknown:
+            remarks.append(f"These lines of {CONTENTS} name no page: {', '.join(map(str, contents.unknown[:20]))}.")
+        placed = _placed(procedures, contents)
+        return ImportedManual(manifest.title, placed, vehicle, remarks, empty_folders=tuple(contents.empty_folders))
+
+    def _contents(self, file_by_id: dict[str, str], file_by_title: dict[str, str]) -> Contents:
+        text = dict(self._texts(CONTENTS, limits.MAX_TEXT_BYTES)).get(CONTENTS, "")
+        try:
+            return read_contents(text, file_by_id, file_by_title)
+        except ValueError as error:
+            raise UnreadableFile(f"{self.name}: {CONTENTS}, {error}.") from None
 
     def _names(self) -> list[str]:
         with zipfile.ZipFile(self.path) as archive:
@@ -116,7 +140,17 @@ class Pack:
         # Both sides' torques would otherwise stand in the step as if the manual gave two.
         if mark := next((line for line in lines if _UNFINISHED_MERGE.match(line.text)), None):
             raise UnreadableFile(f"{self.name}: {name}, line {mark.number}: a merge in git was left unfinished.")
-        return ImportedProcedure(parsed.document, markdown, findings, lines, name)
+        return ImportedProcedure(parsed.document, markdown, findings, lines, name, sources=(name,))
+
+
+def _placed(procedures: Sequence[ImportedProcedure], contents: Contents) -> Spool[ImportedProcedure]:
+    """A page that the contents do not list comes after them, under its system."""
+    placed: Spool[ImportedProcedure] = Spool()
+    for order, procedure in enumerate(procedures, start=contents.length + 1):
+        system = folder_title(procedure.document.system)
+        listed = tuple(contents.places[procedure.source_path].values())
+        placed.append(replace(procedure, places=listed or (Place((system,) if system else (), order, is_hint=True),)))
+    return placed
 
 
 def read_any(path: Path, name: str, hooks: Hooks) -> tuple[ImportedManual, Pack | None]:

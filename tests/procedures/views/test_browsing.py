@@ -8,7 +8,6 @@ from procedures.actions.remarks import add_remark
 from procedures.core.format.document import Link
 from procedures.models import MissedSearch, Tool, VehicleModel
 from procedures.queries.links import procedure_url, targets_by_title, used_by
-from procedures.views import library
 from tests import build
 
 pytestmark = pytest.mark.django_db
@@ -30,15 +29,6 @@ def test_a_manual_is_read_under_each_vehicle_that_it_covers_and_no_other(technic
     fan.manual.vehicles.add(build.vehicle("2011 Acme Runner"))
     statuses = [page(technician, fan, f"{year} Acme Runner").status_code for year in (2010, 2011, 2012)]
     assert statuses == [200, 200, 404]
-
-
-def test_long_contents_are_entered_by_system(technician, monkeypatch):
-    monkeypatch.setattr(library, "CONTENTS_A_PAGE", 2)
-    for title, system in {"Fan": "Cooling", "Pump": "Cooling", "Horn": "Body & trim"}.items():
-        build.procedure(title, system=system)
-    url = build.vehicle().get_absolute_url()
-    assert [row["pages"] for row in technician.get(url).context["systems"]] == [1, 2]
-    assert [one.title for one in technician.get(url, {"system": "Body & trim"}).context["page"]] == ["Horn"]
 
 
 def test_a_reference_never_leads_to_another_vehicles_page(technician):

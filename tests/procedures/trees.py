@@ -1,0 +1,36 @@
+"""A manual's contents as lines of text, such as "Body > Doors > Hinge"."""
+
+from procedures.actions.publish import Publication, make_live
+from procedures.extract.results import Place
+from procedures.models import Procedure
+from tests import build
+
+
+def tree(manual, parent=None, above=()):
+    """Every page's place and every empty folder, in order. It also checks each entry's `ancestors`."""
+    lines = []
+    for entry in manual.contents.filter(parent=parent):
+        assert entry.ancestors == [folder.pk for folder in above]
+        path = " > ".join(map(str, [*above, entry]))
+        lines += (tree(manual, entry, (*above, entry)) or [f"{path}/"]) if entry.is_folder else [path]
+    return lines
+
+
+def entry_at(manual, path):
+    entry = None
+    for title in path.split(" > "):
+        entry = next(one for one in manual.contents.filter(parent=entry) if str(one) == title)
+    return entry
+
+
+def places(manual, lines, is_hint=False):
+    """By procedure id, as a file with these contents would give them. Pages that the manual lacks are added."""
+    found = {}
+    for order, line in enumerate(lines):
+        *folders, title = line.split(" > ")
+        page = manual.procedures.filter(title=title).first()
+        if page is None:
+            page = Procedure(manual=manual, position=order)
+            make_live([Publication(page, build.source(title, "Text."))], reason="For a test", author=None)
+        found.setdefault(page.pk, []).append(Place(tuple(folders), order, is_hint))
+    return found
