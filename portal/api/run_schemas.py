@@ -7,7 +7,7 @@ from pydantic import StrictInt
 
 from portal.api.library_schemas import StepOut, step_out
 from portal.api.writing import Sent
-from portal.bay.corrections import Stop, corrected_since, stop_at
+from portal.bay.corrections import corrected_since, stop_at
 from portal.bay.logs import RunLog
 from portal.bay.variants import unknown_fact
 from procedures.core.engine.frames import torque_passes
@@ -73,9 +73,9 @@ class CorrectionOut(Schema):
 
 class RunState(Schema):
     run: RunOut
-    position: int = Field(alias="walk.position", description="Send this with the next move.")
-    status: str = Field(alias="walk.status")
-    within: str = Field(alias="walk.frame.document.title", description="The procedure that `step` belongs to.")
+    position: int = Field(description="Send this with the next move.")
+    status: str
+    within: str = Field(description="The procedure that `step` belongs to.")
     step: StepOut | None
     passes: list[PassToSign] = Field(description="The step's torque passes that are not signed off, in order.")
     fact_to_ask: FactToAsk | None = Field(description="To `tell` before an answer that depends on it.")
@@ -88,35 +88,33 @@ class RunState(Schema):
     left_undone: list[str]
     events: list[EventOut]
 
-    @staticmethod
-    def resolve_step(log: RunLog) -> StepOut | None:
-        return step_out(log.walk.frame.document, log.walk.placed) if log.walk.status == "asking" else None
 
-    @staticmethod
-    def resolve_passes(log: RunLog) -> list[dict[str, object]]:
-        passes = torque_passes(log.walk.placed) if log.walk.status == "asking" else []
-        return [
+def run_state(log: RunLog, events_after: int = 0) -> dict[str, object]:
+    """The fields of a `RunState`."""
+    walk, is_asking = log.walk, log.walk.status == "asking"
+    passes = enumerate(torque_passes(walk.placed) if is_asking else [])
+    unknown = unknown_fact(walk, log.facts) if is_asking else None
+    return {
+        "run": log.run,
+        "position": walk.position,
+        "status": walk.status,
+        "within": walk.frame.document.title,
+        "step": step_out(walk.frame.document, walk.placed) if is_asking else None,
+        "passes": [
             {"index": index, "fastener": torque.fastener, "printed": printed}
-            for index, (torque, printed) in enumerate(passes)
-            if index >= log.walk.frame.passes_signed
-        ]
-
-    @staticmethod
-    def resolve_fact_to_ask(log: RunLog) -> dict[str, str] | None:
-        unknown = unknown_fact(log.walk, log.facts) if log.walk.status == "asking" else None
-        return {"fact": unknown[0], "wording": unknown[1]} if unknown else None
-
-    @staticmethod
-    def resolve_correction(log: RunLog) -> Stop | None:
-        return stop_at(log)
-
-    @staticmethod
-    def resolve_corrected(log: RunLog) -> list[str]:
-        return corrected_since(log)
-
-    @staticmethod
-    def resolve_outcome(log: RunLog) -> str | None:
-        return log.walk.conclusion.outcome if log.walk.conclusion else None
+            for index, (torque, printed) in passes
+            if index >= walk.frame.passes_signed
+        ],
+        "fact_to_ask": {"fact": unknown[0], "wording": unknown[1]} if unknown else None,
+        "correction": stop_at(log),
+        "corrected": corrected_since(log),
+        "facts": log.facts,
+        "ending": log.ending,
+        "outcome": walk.conclusion.outcome if walk.conclusion else None,
+        "repairs": log.repairs,
+        "left_undone": log.left_undone,
+        "events": log.events_after(events_after),
+    }
 
 
 class NewRun(Sent):

@@ -122,10 +122,10 @@ def record_move(run: Run, move: moves.Move, *, key: UUID, position: int, user: U
     # The lock only makes two taps take turns. The key and the position are what stop the second from counting.
     log = _locked_log(run)
     # Even on a closed order: a retry must not be told that its first try was lost.
-    if any(event.key == key and event.move == move for event in log.events):
+    if (sent_before := log.move_sent_with(key)) == move:
         return log
     _refuse_if_closed(log.run)
-    if position != log.walk.position or any(event.key == key for event in log.events):
+    if position != log.walk.position or sent_before:
         raise moved_on(log)
     if position >= LONGEST_LOG:
         raise Refused("too-long", f"A run holds at most {LONGEST_LOG:,} moves. Start another.")

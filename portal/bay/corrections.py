@@ -123,14 +123,14 @@ def corrections_on(logs: list[RunLog]) -> list[str]:
 
 
 def corrections_taken(log: RunLog) -> list[str]:
-    accepted = (entry for entry in log.path if isinstance(entry.visit.move, moves.Accept) and entry.visit.move.step)
-    changes = ((one.visit.frame, difference(one.placed, one.visit.after[-1].placed)) for one in accepted)
+    accepted = (visit for visit in log.walk.path if isinstance(visit.move, moves.Accept) and visit.move.step)
+    changes = ((visit.frame, difference(visit.placed, visit.after[-1].placed)) for visit in accepted)
     return [f"{frame.document.title}, {one.place}: {_both(one)}" for frame, one in changes if one]
 
 
 def _last_uses(log: RunLog, revision: Revision) -> dict[str, Visit]:
-    uses = (entry for entry in log.path if isinstance(entry.visit.move, moves.Answer | moves.Tighten))
-    return {entry.placed.key: entry.visit for entry in uses if entry.event.revision_id == revision.pk}
+    uses = (visit for visit in log.walk.path if isinstance(visit.move, (moves.Answer, moves.Tighten)))
+    return {visit.placed.key: visit for visit in uses if log.revision_of(visit.frame).pk == revision.pk}
 
 
 def _done_to_old_specs(uses: dict[str, Visit], comparison: Comparison) -> Iterator[tuple[str, str]]:

@@ -99,8 +99,8 @@ class MoveForm(forms.Form):
 
 def _acknowledgement(log: RunLog, sent: dict[str, Any]) -> moves.Move:
     # A retry finds the correction dealt with already, by its own first try.
-    if earlier := next((one for one in log.events if (one.key, one.kind) == (sent["key"], sent["action"])), None):
-        return earlier.move
+    if isinstance(earlier := log.move_sent_with(sent["key"]), MOVES[sent["action"]]):
+        return earlier
     stop = stop_at(log)
     if stop is None or stop.id != sent["correction"]:
         raise Refused("stale", "The run or its procedure had changed again.")

@@ -1,15 +1,18 @@
 """A run's events joined to the steps that they answered."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet, TextField
+from django.db.models.functions import Cast
 from django.shortcuts import get_object_or_404
 from django.utils.functional import cached_property
 
 from portal.accounts.models import User
 from portal.bay.calls import CalledJobs, revisions_by_id, unread_by_runs
-from portal.bay.models import Run, RunEvent, Scan, StepNote
+from portal.bay.models import Run, RunEvent, Scan, StepNote, stored_move
 from procedures.core.engine import moves, tally
 from procedures.core.engine.facts import facts_named
 from procedures.core.engine.frames import Frame, torque_passes
@@ -19,6 +22,13 @@ from procedures.core.format.document import Branch, PlacedStep
 from procedures.core.format.plain import branch_text
 from procedures.models import Revision
 from procedures.queries.remarks import is_remarked
+
+# More than the run screen lists, with room for some that were undone.
+LATEST_EVENTS = 20
+
+_EVENTS = RunEvent.objects.select_related("user").only(
+    *(field.name for field in RunEvent._meta.fields), "user__name", "user__username"
+)
 
 
 @dataclass(frozen=True)
@@ -82,74 +92,99 @@ class Entry:
         return "Came back early" if isinstance(move, moves.Leave) else "Ended the run"
 
 
-# The entries are by their position in the log.
-_Replayed = tuple[Walk, dict[int, Entry]]
-
-
-def _replay(walk: Walk, so_far: dict[int, Entry], events: list[RunEvent]) -> _Replayed:
-    entries = dict(so_far)
-    for event in events:
-        move, earlier = event.move, walk.path
-        walk = walk.apply(move)
-        if isinstance(move, moves.Undo):
-            entries[earlier[-1].position] = replace(entries[earlier[-1].position], undone_by=event)
-        elif not isinstance(move, moves.TakeOver):
-            entries[event.position] = Entry(event, walk.path[-1])
-    return walk, entries
-
-
 @dataclass(frozen=True)
 class RunLog:
+    """Every move, but only the latest events whole. The others are read if something asks for them."""
+
     run: Run
-    events: list[RunEvent]
+    all_moves: list[moves.Move]
+    latest_events: list[RunEvent]
+    # The revisions that were gone into or whose corrections were accepted, by id.
+    entered: dict[int | None, Revision]
+
+    @classmethod
+    def of(cls, run: Run, events: list[RunEvent]) -> "RunLog":
+        entered = {event.entered_id: event.entered for event in events if event.entered}
+        return cls(run, [event.move for event in events], events, entered)
 
     @cached_property
-    def _replayed(self) -> _Replayed:
-        return _replay(Walk(self.run.revision.document), {}, self.events)
+    def walk(self) -> Walk:
+        return Walk(self.run.revision.document).apply(*self.all_moves)
 
     def with_event(self, event: RunEvent) -> "RunLog":
         """The log one move on, without replaying it from the start."""
-        longer, (walk, entries) = RunLog(self.run, [*self.events, event]), self._replayed
-        vars(longer)["_replayed"] = _replay(walk, entries, [event])
+        entered = self.entered | ({event.entered_id: event.entered} if event.entered else {})
+        longer = RunLog(self.run, [*self.all_moves, event.move], [*self.latest_events, event], entered)
+        vars(longer)["walk"] = self.walk.apply(event.move)
         return longer
 
-    @property
-    def walk(self) -> Walk:
-        return self._replayed[0]
+    def events_at(self, positions: Sequence[int]) -> list[RunEvent]:
+        known = {event.position: event for event in self.latest_events}
+        if missing := [position for position in positions if position not in known]:
+            for event in _EVENTS.filter(run=self.run).filter(position__range=(min(missing), max(missing))):
+                event.entered, known[event.position] = self.entered.get(event.entered_id), event
+        return [known[position] for position in positions]
 
-    @property
+    def events_after(self, position: int) -> list[RunEvent]:
+        return self.events_at(range(position + 1, len(self.all_moves) + 1))
+
+    @cached_property
+    def events(self) -> list[RunEvent]:
+        return self.events_after(0)
+
+    def move_sent_with(self, key: UUID) -> moves.Move | None:
+        """The move that a form has already recorded, if any."""
+        positions = [event.position for event in self.latest_events if event.key == key]
+        if not positions and len(self.latest_events) < len(self.all_moves):
+            earlier = self.run.events.filter(key=key, position__lte=len(self.all_moves))
+            positions = list(earlier.values_list("position", flat=True))
+        return self.all_moves[positions[0] - 1] if positions else None
+
+    @cached_property
     def entries(self) -> list[Entry]:
-        return list(self._replayed[1].values())
+        """With those that were undone."""
+        walk, entries = Walk(self.run.revision.document), {}
+        for event, move in zip(self.events, self.all_moves, strict=True):
+            earlier, walk = walk.path, walk.apply(move)
+            if isinstance(move, moves.Undo):
+                entries[earlier[-1].position] = replace(entries[earlier[-1].position], undone_by=event)
+            elif not isinstance(move, moves.TakeOver):
+                entries[event.position] = Entry(event, walk.path[-1])
+        return list(entries.values())
+
+    def entries_for(self, visits: Sequence[Visit]) -> list[Entry]:
+        return list(map(Entry, self.events_at([visit.position for visit in visits]), visits))
 
     @cached_property
     def path(self) -> list[Entry]:
-        return [entry for entry in self.entries if not entry.undone_by]
-
-    @property
-    def last(self) -> Entry | None:
-        return self.path[-1] if self.path else None
+        return self.entries_for(self.walk.path)
 
     @property
     def holder(self) -> User:
-        return self.events[-1].user if self.events else self.run.started_by
+        return self.latest_events[-1].user if self.latest_events else self.run.started_by
 
     @property
     def revisions(self) -> dict[int, Revision]:
         """Those on the path, by their frames' `source`."""
-        entered = (entry.event.entered for entry in self.path if isinstance(entry.visit.move, moves.Enter))
-        return {0: self.run.revision} | {revision.pk: revision for revision in entered if revision}
+        taken = (visit.move for visit in self.walk.path) if self.entered else ()
+        sources = (move.source for move in taken if isinstance(move, moves.Enter))
+        return {0: self.run.revision} | {source: self.entered[source] for source in sources}
 
     def has_moved_since(self, position: int) -> bool:
         """Taking a run over moves nothing."""
-        return position > len(self.events) or any(event.kind != "take-over" for event in self.events[position:])
+        return position > len(self.all_moves) or any(move != moves.TakeOver() for move in self.all_moves[position:])
+
+    def frame_after(self, position: int) -> Frame:
+        return Walk(self.run.revision.document).apply(*self.all_moves[:position]).frame
 
     def frame_at(self, visit: int) -> Frame | None:
+        if self.walk.frame.arrived_at == visit:
+            return self.walk.frame
         visited = (frame for entry in self.entries for frame in (entry.visit.frame, entry.visit.after[-1]))
-        return next((frame for frame in (self.walk.frame, *visited) if frame.arrived_at == visit), None)
+        return next((frame for frame in visited if frame.arrived_at == visit), None)
 
     def revision_of(self, frame: Frame) -> Revision:
-        entered = (event.entered for event in self.events if event.entered and event.entered_id == frame.source)
-        return next(entered, self.run.revision)
+        return self.entered.get(frame.source, self.run.revision)
 
     @property
     def facts(self) -> dict[str, bool]:
@@ -162,11 +197,11 @@ class RunLog:
     @property
     def ending(self) -> str:
         """How the steps ended, in the manual's words or the technician's."""
-        last = next((entry for entry in reversed(self.path) if not isinstance(entry.visit.move, moves.Conclude)), None)
-        if last is None or len(last.visit.after) > 1 or last.visit.after[0].status not in ("finished", "sent"):
+        last = next((visit for visit in reversed(self.walk.path) if not isinstance(visit.move, moves.Conclude)), None)
+        if last is None or len(last.after) > 1 or last.after[0].status not in ("finished", "sent"):
             return ""
-        if isinstance(last.visit.move, moves.End):
-            return f"Ended by the technician: {last.visit.move.reason}"
+        if isinstance(last.move, moves.End):
+            return f"Ended by the technician: {last.move.reason}"
         return (branch_text(last.branch) if last.branch else "") or "No steps remain"
 
     @property
@@ -175,7 +210,8 @@ class RunLog:
 
     @property
     def found_at(self) -> Entry | None:
-        return self._replayed[1].get(self.walk.conclusion.found_at) if self.walk.conclusion else None
+        position = self.walk.conclusion.found_at if self.walk.conclusion else None
+        return next((entry for entry in self.path if entry.visit.position == position), None) if position else None
 
     @property
     def repairs(self) -> list[str]:
@@ -211,13 +247,19 @@ def load_run(run_id: int) -> Run:
 
 
 def read_log(run: Run) -> RunLog:
-    own = [field.name for field in RunEvent._meta.fields]
-    events = list(run.events.select_related("user").only(*own, "user__name", "user__username"))
-    if entering := [event for event in events if event.entered_id]:
-        entered = revisions_by_id(event.entered_id for event in entering)
-        for event in entering:
-            event.entered = entered[event.entered_id]
-    return RunLog(run, events)
+    latest = list(_EVENTS.filter(run=run).reverse()[:LATEST_EVENTS])[::-1]
+    earlier = _stored_moves(run, before=latest[0].position) if latest and latest[0].position > 1 else []
+    distinct = set(earlier)
+    entered = revisions_by_id([*(pk for *_, pk in distinct), *(event.entered_id for event in latest)])
+    for event in latest:
+        event.entered = entered.get(event.entered_id)
+    # A long log repeats a few moves, so each is decoded once.
+    decoded = {(kind, text, pk): stored_move(kind, json.loads(text), entered.get(pk)) for kind, text, pk in distinct}
+    return RunLog(run, [*map(decoded.__getitem__, earlier), *(event.move for event in latest)], latest, entered)
+
+
+def _stored_moves(run: Run, before: int) -> list[tuple[str, str, int | None]]:
+    return list(run.events.filter(position__lt=before).values_list("kind", Cast("details", TextField()), "entered"))
 
 
 def read_logs(runs: QuerySet[Run]) -> list[RunLog]:
@@ -227,4 +269,4 @@ def read_logs(runs: QuerySet[Run]) -> list[RunLog]:
     events = Prefetch(
         "events", RunEvent.objects.select_related("user", "entered__procedure").defer(*unread_by_runs("entered"))
     )
-    return [RunLog(run, list(run.events.all())) for run in runs.prefetch_related(events, step_notes)]
+    return [RunLog.of(run, list(run.events.all())) for run in runs.prefetch_related(events, step_notes)]

@@ -30,6 +30,11 @@ MOVES: dict[str, type[moves.Move]] = {
 }
 
 
+def stored_move(kind: str, details: dict[str, Any], entered: Revision | None) -> moves.Move:
+    document: dict[str, Any] = {"document": entered.document} if entered else {}
+    return MOVES[kind](**document, **details)
+
+
 def _append_only() -> pgtrigger.Trigger:
     return pgtrigger.Protect(name="append_only", operation=pgtrigger.Update | pgtrigger.Delete)
 
@@ -92,8 +97,7 @@ class RunEvent(models.Model):
 
     @property
     def move(self) -> moves.Move:
-        document: dict[str, Any] = {"document": self.entered.document} if self.entered else {}
-        return MOVES[self.kind](**document, **self.details)
+        return stored_move(self.kind, self.details, self.entered)
 
     @move.setter
     def move(self, move: moves.Move) -> None:

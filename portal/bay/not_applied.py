@@ -47,7 +47,7 @@ class Submission:
 
 def move_submission(log: RunLog, sent: dict[str, Any]) -> Submission:
     """`sent` is a MoveForm's cleaned data."""
-    frame = RunLog(log.run, log.events[: sent["position"]]).walk.frame
+    frame = log.frame_after(sent["position"])
     typed = (f"{label}: {sent[name]}" for name, label in _TYPED.items() if sent[name])
     return Submission(sent["key"], frame, "\n".join(filter(None, [_pressed(frame, sent), *typed])))
 

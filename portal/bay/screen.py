@@ -1,14 +1,12 @@
 """Everything that the run screen shows of the present step."""
 
 from dataclasses import dataclass, replace
-from html import escape
 
 from django.utils.functional import cached_property
-from django.utils.safestring import SafeString
 
 from portal.bay.corrections import Stop, corrected_since, corrections_taken, stop_at
 from portal.bay.linked_procedures import LinkedProcedure, linked_procedures
-from portal.bay.logs import Entry, RunLog
+from portal.bay.logs import RunLog
 from portal.bay.models import Scan, StepNote
 from portal.bay.rescans import codes_still_set
 from portal.bay.timers import Repetition, Timer, repetition_at, timers_at
@@ -22,13 +20,14 @@ from procedures.core.format.document import (
     Branch,
     Call,
     Figure,
+    PlacedStep,
     Section,
     Text,
     ToProcedure,
     Torque,
     slug,
 )
-from procedures.core.format.plain import opening_sentence
+from procedures.core.format.plain import opening_sentence, shortened
 from procedures.core.format.references import links_in
 from procedures.core.measures.conversions import home_unit
 from procedures.core.measures.limits import read_limit
@@ -96,19 +95,18 @@ class Screen:
         return compare(self.revision.source, live.source) if live else []
 
     @cached_property
-    def arrival(self) -> Entry | None:
+    def arrival(self) -> Visit | None:
         """The answer that led here, or that came back here from another procedure. Its action is still to do."""
-        return next((entry for entry in reversed(self.log.path) if not isinstance(entry.visit.move, _STAYING)), None)
+        return next((visit for visit in reversed(self.log.walk.path) if not isinstance(visit.move, _STAYING)), None)
 
     @cached_property
     def came_back_from(self) -> str:
-        visit = self.arrival.visit if self.arrival else None
+        visit = self.arrival
         return visit.frame.document.title if visit and len(visit.after) < len(visit.before) else ""
 
     @cached_property
     def _visits_here(self) -> list[Visit]:
-        here = (self.frame.source, self.frame.placed.key)
-        return [visit for visit in self.log.walk.path if (visit.frame.source, visit.placed.key) == here]
+        return self.log.walk.visits_by_step.get(self.frame.step_id, [])
 
     @cached_property
     def earlier_visits(self) -> int:
@@ -175,8 +173,8 @@ class Screen:
     @property
     def reading_undone(self) -> str:
         """Undo brings the step back with its reading still in the box."""
-        entries = (entry for entry in reversed(self.log.entries) if entry.undone_by and entry.visit.frame == self.frame)
-        return next((entry.visit.move.reading for entry in entries if isinstance(entry.visit.move, moves.Answer)), "")
+        answers = (visit for visit in reversed(self.log.walk.undone) if visit.frame == self.frame)
+        return next((visit.move.reading for visit in answers if isinstance(visit.move, moves.Answer)), "")
 
     @cached_property
     def passes(self) -> list[tuple[Torque, str]]:
@@ -247,18 +245,28 @@ class Screen:
         return codes_still_set(list(Scan.objects.filter(order=run.order_id).defer("text", "freeze_frame")))
 
     @property
-    def fault_options(self) -> SafeString:
+    def fault_options(self) -> list[dict[str, object]]:
         """The answers that may have found the fault, with the likely one chosen. A loop's repeats are left out."""
-        likely = tally.fault_found_at(self.log.walk)
-        latest: dict[object, str] = {}
-        for entry in reversed(self.log.path):
-            if (branch := entry.branch) and branch.label:
-                placed, is_likely = entry.placed, entry.visit is likely
-                said = f"{placed.name}: {_cut(opening_sentence(placed.step), 40)} ({_cut(branch.label, 20)})"
-                option = f'<option value="{entry.event.position}"{" selected" * is_likely}>{escape(said)}</option>'
-                latest.setdefault((entry.visit.frame.source, placed.key, branch.label, is_likely), option)
-        return SafeString("".join(reversed(latest.values())))
+        walk, likely = self.log.walk, tally.fault_found_at(self.log.walk)
+        labelled = [
+            {
+                visit.branch.label: visit
+                for visit in visits
+                if visit.branch and visit.branch.label and visit is not likely
+            }
+            for visits in walk.visits_by_step.values()
+        ]
+        offered = [visit for by_label in labelled for visit in by_label.values()] + ([likely] if likely else [])
+        return [
+            {
+                "position": visit.position,
+                "text": _answer_in_short(visit.placed, visit.branch),
+                "is_likely": visit is likely,
+            }
+            for visit in sorted(offered, key=lambda visit: visit.position)
+            if visit.branch and visit.branch.label
+        ]
 
 
-def _cut(text: str, longest: int) -> str:
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+def _answer_in_short(placed: PlacedStep, branch: Branch) -> str:
+    return f"{placed.name}: {shortened(opening_sentence(placed.step), 40)} ({shortened(branch.label, 20)})"

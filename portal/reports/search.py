@@ -14,6 +14,7 @@ from procedures.access import is_htmx
 from procedures.models import VehicleModel
 from procedures.search.misses import record_miss
 from procedures.search.results import LONGEST_QUERY, search
+from procedures.sql import prepared_statements
 
 MOST_RECORDS, RESULTS_ABOVE_RECORDS = 5, 2
 AS_YOU_TYPE, ON_THE_PAGE, WHEN_ASKED_FOR_MORE = 8, 15, 100
@@ -31,6 +32,7 @@ def _records(text: str) -> dict[str, list[Model]]:
 
 
 @require_safe
+@prepared_statements()
 def results(request: HttpRequest) -> HttpResponse:
     text = " ".join(request.GET.get("q", "").split())[:LONGEST_QUERY]
     vehicle = VehicleModel.objects.filter(slug=slug).first() if (slug := request.GET.get("vehicle")) else None

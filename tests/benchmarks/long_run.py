@@ -13,7 +13,7 @@ from tests.serving import serving
 
 SHORT, LONG = 100, 1_000
 ROUNDS = 15
-PAGE, BRIEF, WHOLE = "On the page", "In the API, with `brief`", "In the API, with the whole log"
+PAGE, BRIEF, WHOLE = "On the page", "In the API, with `events_after`", "In the API, with the whole log"
 WAYS = (PAGE, BRIEF, WHOLE)
 # Round and round the tree: the fuse is good, the motor is replaced, and the fan still does not run.
 LOOP = (0, 0, 1)
@@ -42,7 +42,7 @@ async def _send(browser, way, looping, token):
     if way == PAGE:
         reply = await browser.ask(f"/runs/{looping.run.pk}/", move | {"csrfmiddlewaretoken": browser.token}, HTMX)
         return reply.must_hold(f'name="position" value="{looping.position}"')
-    path = f"/api/v1/runs/{looping.run.pk}/moves{'?brief=true' if way == BRIEF else ''}"
+    path = f"/api/v1/runs/{looping.run.pk}/moves" + (f"?events_after={move['position']}" if way == BRIEF else "")
     reply = await browser.ask(path, move | {"key": str(move["key"])}, [f"Authorization: Bearer {token}"], as_json=True)
     return reply.must_hold(f'"position": {looping.position}, "status"')
 

@@ -23,11 +23,13 @@ from portal.shop.context import take_in_hand
 from procedures.access import is_htmx, signed_in
 from procedures.core.engine.moves import Answer
 from procedures.refusals import Refused
+from procedures.sql import prepared_statements
 
 _TWO_WAYS = re.compile(r"\d[.,\s]\d{3}(?!\d)")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@prepared_statements()
 def run(request: HttpRequest, run_id: int) -> HttpResponse:
     if request.method != "POST":
         log = read_log(load_run(run_id))

@@ -32,9 +32,9 @@ class _Typed(dict[str, Any]):
 
 def _taken_over_by(request: HttpRequest, log: RunLog) -> User | None:
     """Whoever took the run over between the drawing of this request's form and its move."""
-    if len(log.events) < 2 or str(log.events[-1].key) != request.POST.get("key"):
+    if len(log.latest_events) < 2 or str(log.latest_events[-1].key) != request.POST.get("key"):
         return None
-    takeover, move = log.events[-2:]
+    takeover, move = log.latest_events[-2:]
     is_unseen = takeover.kind == "take-over" and str(takeover.position) != request.POST.get("position")
     return takeover.user if is_unseen and takeover.user != move.user else None
 
@@ -57,7 +57,7 @@ def show_run(
             judgement = judge_reading(screen.frame, typed["reading"][:100], decimal_mark_for(run), screen.units)
         except Refused as bad_reading:
             refusal = bad_reading
-    entries = log.path if "whole" in request.GET else log.path[-ENTRIES_SHOWN:]
+    entries = log.path if "whole" in request.GET else log.entries_for(log.walk.path[-ENTRIES_SHOWN:])
     key, tablet = str(uuid.uuid4()), tablet_of(request)
     hidden = {
         "csrfmiddlewaretoken": get_token(request),
@@ -69,7 +69,7 @@ def show_run(
         "run": run,
         "run_url": run.get_absolute_url(),
         "entries": entries,
-        "left_out": len(log.path) - len(entries),
+        "left_out": len(log.walk.path) - len(entries),
         "order": run.order,
         "vehicle": run.vehicle,
         "log": log,

@@ -39,6 +39,11 @@ class Frame(NamedTuple):
     entered: tuple[tuple[int, str], ...] = ()
 
     @property
+    def step_id(self) -> tuple[int, str]:
+        """Tells its step from every other in the run."""
+        return self.source, self.placed.key
+
+    @property
     def step_name(self) -> str:
         return f"{self.document.title}, {self.placed.name}" if self.source else self.placed.name
 

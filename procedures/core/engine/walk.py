@@ -1,5 +1,6 @@
 """The run engine: where a log of moves stands in a compiled procedure, and in those it has gone into."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -45,6 +46,7 @@ class Walk:
     document: Document
     path: tuple[Visit, ...] = ()
     position: int = 0
+    undone: tuple[Visit, ...] = ()
 
     @cached_property
     def stack(self) -> Stack:
@@ -73,23 +75,27 @@ class Walk:
         return {visit.move.fact: visit.move.holds for visit in self.path if isinstance(visit.move, moves.Tell)}
 
     @cached_property
+    def visits_by_step(self) -> dict[tuple[int, str], list[Visit]]:
+        by_step = defaultdict(list)
+        for visit in self.path:
+            by_step[visit.before[-1].step_id].append(visit)
+        return dict(by_step)
+
+    @property
     def last_answers(self) -> list[Visit]:
         """One for each step that was answered, however often a loop came round to it."""
-        return list({_step_of(visit.before[-1]): visit for visit in self.path if visit.branch}.values())
+        answers = ((visit for visit in reversed(visits) if visit.branch) for visits in self.visits_by_step.values())
+        return [last for of_step in answers if (last := next(of_step, None))]
 
     def apply(self, *log: Move) -> "Walk":
-        path, opening = list(self.path), (opening_frame(self.document),)
+        path, undone, opening = list(self.path), list(self.undone), (opening_frame(self.document),)
         for position, move in enumerate(log, self.position + 1):
             if isinstance(move, moves.Undo):
                 _require(path, "There is nothing to undo.")
-                path.pop()
+                undone.append(path.pop())
             elif not isinstance(move, moves.TakeOver):
                 path.append(_visit(path, path[-1].after if path else opening, move, position))
-        return Walk(self.document, tuple(path), self.position + len(log))
-
-
-def _step_of(frame: Frame) -> tuple[int, str]:
-    return frame.source, frame.placed.key
+        return Walk(self.document, tuple(path), self.position + len(log), tuple(undone))
 
 
 def _status(stack: Stack) -> Status:

@@ -119,3 +119,7 @@ def document_text(document: Document) -> str:
 
 def _joined(pieces: Iterable[str], separator: str = "\n") -> str:
     return separator.join(filter(None, pieces))
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
