@@ -35,18 +35,26 @@ def manual_for(job: Import, imported: ImportedManual, manifest: Manifest | None)
     title = job.manual_title or imported.title[:LONGEST_MANUAL_TITLE]
     namesakes = _manuals_of(vehicles).filter(title__iexact=title)
     if manifest:
-        namesakes = namesakes.filter(applies_to__iexact=manifest.applies_to)
+        namesakes = _for_the_same_cars(namesakes, manifest)
         if not job.vehicle_name:
             known = [one.pk for one in map(find_vehicle, vehicles) if one]
             namesakes = namesakes.exclude(vehicles__in=VehicleModel.objects.exclude(pk__in=known))
     if existing := manual_named(title, vehicles) if job.manual_title else _only(list(namesakes)):
         return existing
-    stated = {"applies_to": manifest.applies_to, "is_sample": manifest.is_sample} if manifest else {}
+    stated = {**manifest.applicability, "is_sample": manifest.is_sample} if manifest else {}
     manual = Manual.objects.create(title=title, is_from_import=True, **stated)
     for vehicle in vehicles:
         vehicle.is_from_import = True
         manual.vehicles.add(find_or_add_vehicle(vehicle))
     return manual
+
+
+def _for_the_same_cars(manuals: QuerySet[Manual], manifest: Manifest) -> QuerySet[Manual]:
+    stated = manifest.applicability
+    # A file that has only a note still fits its manual after an admin has listed the engines that the note means.
+    if [name for name, value in stated.items() if value] == ["applies_to"]:
+        stated = {"applies_to": manifest.applies_to}
+    return manuals.filter(**{f"{name}__iexact": value for name, value in stated.items()})
 
 
 def vehicles_of(manifest: Manifest) -> list[VehicleModel]:

@@ -6,13 +6,16 @@ import zipfile
 import pytest
 from django.core.management import call_command
 
+from procedures.actions.contents import add_folder
 from procedures.actions.drafts import withdraw
 from procedures.actions.figures import add_figure
+from procedures.actions.imported_contents import place_imported
 from procedures.actions.samples import load_sample_manual
 from procedures.models import Figure, Manual, Procedure, Revision
 from tests import build
 from tests.demo_library import MANUALS
 from tests.procedures.imports.desk import Desk
+from tests.procedures.trees import entry_at, places, tree
 
 MANIFEST = 'format = 1\ntitle = "Cooling"\n[[vehicles]]\nmake = "Acme"\nmodel = "Runner"\nyear = 2010\n'
 PAGE = build.source("Shroud", "## Step 1. Fit it\nTorque: Bolt, 5 Nm\n![Shroud](shroud.svg)")
@@ -62,12 +65,46 @@ def test_an_export_changes_nothing_in_its_own_library_and_is_the_same_manual_in_
     assert (contents(copy), export(elsewhere, copy)) == (before, pack)
 
 
+def test_an_export_keeps_the_tree_and_the_engines_even_if_a_page_is_retitled_or_added_in_git(desk):
+    manual = build.manual()
+    manual.engines, manual.markets = "3.6L, 4.6L", "except Canada"
+    manual.save()
+    manual.vehicles.update(gearbox="CVT")
+    lines = ["Z/ > Doors > Latch/", "Z/ > Hinge", "Foreword", "Brakes > Pads", "Brakes > Hinge"]
+    place_imported(manual, places(manual, lines).items())
+    add_folder(manual, entry_at(manual, "Z/ > Doors"), "Spare {#0123456789ab}")
+    before, archive = tree(manual), zipfile.ZipFile(io.BytesIO(export(desk, manual)))
+    files = {name: archive.read(name).decode().replace("title: Hinge", "title: Pivot") for name in archive.namelist()}
+    files |= {"x.md": build.source("Discs", "Text."), "y.md": build.source("Horn", "Text.", system="Electrics")}
+    files["contents.txt"] = (files["contents.txt"] + "\tdiscs\n\nDeleted\n").replace("\n", "\r\n")
+
+    call_command("flush", interactive=False)
+    job = load(Desk(build.client_for(build.user("admin")), desk.folder), files)
+    assert tree(job.manual) == [
+        *(one.replace("Hinge", "Pivot") for one in before),
+        "Brakes > Discs",
+        "Electrics > Horn",
+    ]
+    assert (job.manual.features, job.manual.vehicles.get().gearbox) == (manual.features, "CVT")
+    assert job.remarks == ["These lines of contents.txt name no page: 12."]
+
+
+def test_an_export_without_contents_is_filed_by_system(desk):
+    pages = {"1.md": ("Latch", "Body"), "2.md": ("Pads", "Brakes"), "3.md": ("Hinge", "Body")}
+    files = {name: build.source(title, "Text.", system=system) for name, (title, system) in pages.items()}
+    assert tree(load(desk, files | {"manual.toml": MANIFEST}).manual) == [
+        "Body > Latch",
+        "Body > Hinge",
+        "Brakes > Pads",
+    ]
+
+
 def test_withdrawn_pages_and_pictures_that_no_page_shows_stay_behind(desk):
     manual = load(desk, FILES).manual
     withdraw(build.procedure("Old", into=manual), "Wrong", desk.client.user, seen_live=1)
     add_figure(manual, "for-a-draft.svg", SVG)
     names = zipfile.ZipFile(io.BytesIO(export(desk, manual))).namelist()
-    assert names == ["manual.toml", "000010-shroud.md", "figures/shroud.svg"]
+    assert names == ["manual.toml", "contents.txt", "000010-shroud.md", "figures/shroud.svg"]
 
 
 def test_an_export_that_would_be_empty_or_lack_a_picture_is_refused(desk):
@@ -96,12 +133,12 @@ def test_a_changed_picture_gets_a_new_name_so_that_old_revisions_keep_theirs(des
     assert (picture, Procedure.objects.get().live.source) == (redrawn, PAGE.replace("shroud.svg", name))
 
 
-@pytest.mark.parametrize("other", ["engine", "year"])
+@pytest.mark.parametrize("other", ["note", "engine", "year"])
 def test_a_pack_never_changes_the_torques_of_cars_that_it_is_not_for(desk, other):
     first = load(desk, FILES).manual
     if other == "year":
         first.vehicles.add(build.vehicle("2009 Acme Runner"))
-    manifest = f'applies_to = "diesel"\n{MANIFEST}' if other == "engine" else MANIFEST
+    manifest = {"note": 'applies_to = "diesel"\n', "engine": 'engines = "diesel"\n', "year": ""}[other] + MANIFEST
     second = load(desk, FILES | {"manual.toml": manifest, "010-shroud.md": PAGE.replace("5 Nm", "9 Nm")}).manual
     assert (second != first, contents(first)["pages"]) == (True, [PAGE])
 
@@ -116,9 +153,12 @@ def test_a_year_that_a_pack_adds_is_left_for_an_admin_to_add(desk):
 DAMAGED = {
     "manual.toml cannot be used": FILES | {"manual.toml": "title = "},
     "more than 200 dots": FILES | {"manual.toml": "a." * 100_000 + "a = 1"},
-    "a newer Baybook": FILES | {"manual.toml": MANIFEST.replace("= 1", "= 2")},
+    "a newer Baybook": FILES | {"manual.toml": MANIFEST.replace("= 1", "= 3")},
     "lists no [[vehicles]]": FILES | {"manual.toml": MANIFEST.partition("[[")[0]},
     "year must be a number": FILES | {"manual.toml": MANIFEST.replace("2010", '"new"')},
+    "gearboxes: Use commas": FILES | {"manual.toml": f'gearboxes = "5-speed, manual"\n{MANIFEST}'},
+    "contents.txt, line 21: folders go": FILES | {"contents.txt": "".join(f"{' ' * n}A/\n" for n in range(21))},
+    "contents.txt, line 2: a merge": FILES | {"contents.txt": "A/\n<<<<<<< HEAD\n"},
     "holds no procedures": {"manual.toml": MANIFEST},
     "010-shroud.md, line 5": FILES | {"010-shroud.md": PAGE.replace("5 Nm", "5")},
     "left unfinished": FILES | {"010-shroud.md": f"{PAGE}<<<<<<< HEAD\nTorque: Bolt, 9 Nm\n"},
