@@ -31,7 +31,7 @@ def linked_procedures(
     named = [
         (link, procedure)
         for link in dict.fromkeys(links)
-        for procedure in presenter.targets.get(link_key(link), [])[:MOST_NAMESAKES]
+        for procedure in _for_the_car(presenter.targets.get(link_key(link), []), log)[:MOST_NAMESAKES]
         if procedure.kind != Procedure.Kind.PAGE
     ]
     live = revisions_by_id(procedure.live_id for link, procedure in named if link.section)
@@ -40,3 +40,13 @@ def linked_procedures(
         if not link.section or (section and section.steps):
             found.append(LinkedProcedure(procedure, link.section, is_called, (procedure.pk, link.section) in entered))
     return found
+
+
+def _for_the_car(procedures: list[Procedure], log: RunLog) -> list[Procedure]:
+    """A run can always go on in the manual that it started in."""
+    order, own = log.run.order, log.run.revision.procedure.manual_id
+    return [
+        one
+        for one in procedures
+        if one.manual_id == own or not order or one.manual_id not in order.car.ruled_out_manual_ids
+    ]

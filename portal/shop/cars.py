@@ -15,6 +15,7 @@ from procedures.core.applicability import FEATURES
 from procedures.core.format.document import slug
 from procedures.edits import Difference, Edit, apply_edit, locked
 from procedures.locks import lock_until_commit
+from procedures.models import Procedure
 from procedures.refusals import Refused
 
 
@@ -25,6 +26,12 @@ class CarOnFile(Refused):
         subject = "car" if differences else "VIN"
         super().__init__("car-on-file", f"That {subject} is on file already, as {car.owner}'s {car}.")
         self.car, self.differences = car, differences
+
+
+def refuse_if_ruled_out(car: Car, procedure: Procedure) -> None:
+    if (match := car.match(procedure.manual)).is_ruled_out:
+        advice = "If the car's details are wrong, correct them."
+        raise Refused("does-not-apply", f"{procedure} does not apply to this car. {match.explanation} {advice}")
 
 
 def lock_cars() -> None:

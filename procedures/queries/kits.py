@@ -1,5 +1,6 @@
 """Everything a job needs, gathered through every job that it calls."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from procedures.core.engine.frames import find_section
@@ -60,7 +61,8 @@ class Kit:
         return [(without_brackets(one.block.text), one.procedure) for one in parts if isinstance(one.block, Supply)]
 
 
-def gather_kit(procedure: Procedure, vehicle: VehicleModel) -> Kit:
+def gather_kit(procedure: Procedure, vehicle: VehicleModel, but_manuals: Collection[int] = ()) -> Kit:
+    """`but_manuals` do not apply to the car, so a call does not lead from another manual into one of them."""
     kit, waiting = Kit(), [(procedure, "")]
     seen = {(procedure.pk, "")}
     while waiting:
@@ -69,7 +71,8 @@ def gather_kit(procedure: Procedure, vehicle: VehicleModel) -> Kit:
         targets = live_targets(find_targets(job.live, vehicle)) if calls and job.live else {}
         for link in calls:
             # A title that several pages share is as good as missing: picking one would be a guess.
-            found = targets.get(link_key(link), [])
+            bound = targets.get(link_key(link), [])
+            found = [one for one in bound if one.manual_id == job.manual_id or one.manual_id not in but_manuals]
             if len(found) != 1 or not _has(found[0], link.section):
                 lacked = link if len(found) == 1 else Link(link.title)
                 kit.missing.setdefault(slug(str(lacked)), lacked)

@@ -10,3 +10,8 @@ register = template.Library()
 @register.filter
 def match(car: Car, manual: Manual) -> Match:
     return car.match(manual)
+
+
+@register.filter
+def rules_out(car: Car, manual: Manual) -> bool:
+    return car.match(manual).is_ruled_out
