@@ -48,6 +48,7 @@ def _parser() -> argparse.ArgumentParser:
     load.add_argument("--vehicle", default="", help='such as "2003 Pontiac Vibe"; needed unless the file names it')
     load.add_argument("--manual", default="", help="the manual to add to or update (default: the file's name)")
     load.add_argument("--publish", action="store_true", help='publish at once, as "imported, unchecked"')
+    load.add_argument("--withdraw-gone", action="store_true", help="with --publish, withdraw what a new edition lacks")
 
     history = verb("import-history", "import_history", "Import past work orders from a CSV or XLSX file.")
     history.add_argument("file", type=Path, metavar="FILE")

@@ -2,6 +2,7 @@ from django.urls import path
 
 from procedures.views import (
     arranging,
+    editions,
     editor,
     exporting,
     files,
@@ -71,9 +72,13 @@ urlpatterns = [
     path("imports/<int:import_id>/publish/", imports.publish, name="publish-import"),
     path("imports/<int:import_id>/cancel/", imports.cancel, name="cancel-import"),
     path("imports/<int:import_id>/reread/", imports.reread, name="reread-import"),
+    path("imports/<int:import_id>/all-new/", editions.all_new, name="answer-all-new"),
+    path("imports/<int:import_id>/replaces/", editions.files_replaced, name="import-replaces"),
     path("imports/<int:import_id>/original/", files.original, name="import-original"),
     path("imports/batches/<uuid:batch>/publish/", imports.publish_all, name="publish-batch"),
     path("sources/<int:candidate_id>/", review.candidate, name="candidate"),
+    path("gone-pages/<int:gone_page_id>/", editions.keep_gone, name="keep-gone-page"),
+    path("sources/<int:candidate_id>/match/", editions.question, name="question"),
     path("sources/<int:candidate_id>/settle/", review.settle, name="settle-conflict"),
     path("sources/<int:candidate_id>/pages/<int:page>/", files.source_page, name="source-page"),
 ]

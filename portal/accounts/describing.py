@@ -41,6 +41,10 @@ ACTIONS = {
     "publish-batch": "Published a batch of imports",
     "cancel-import": "Cancelled an import",
     "reread-import": "Read an import's file again",
+    "question": "Said which page an imported one is",
+    "answer-all-new": "Said that an import's unsure pages are new",
+    "import-replaces": "Said which files an import is an edition of",
+    "keep-gone-page": "Chose whether to keep a page that is gone",
     "settle-conflict": "Settled a clash",
     "dismiss-search": "Dismissed a search",
 }

@@ -2,6 +2,8 @@ import sys
 import time
 import uuid
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,24 +17,32 @@ if TYPE_CHECKING:
 
 
 def run(arguments: Namespace) -> None:
-    batch, failures = uuid.uuid4(), 0
+    batch, jobs, done = uuid.uuid4(), [], 0
     with site.opened():
+        # All are read before any is published, since a page may have moved from one file to another.
         for path in arguments.files:
-            try:
-                _import(path, arguments, batch)
-            except Refused as refusal:
-                failures += 1
-                print(f"baybook: {refusal}", file=sys.stderr)
+            with _printing_refusal():
+                jobs.append(_read(path, arguments, batch))
+        for job in jobs:
+            with _printing_refusal():
+                _conclude(job, arguments)
+                done += 1
+    failures = len(arguments.files) - done
     if failures and len(arguments.files) > 1:
         raise CommandFailed(f"{failures} of {len(arguments.files)} files were not imported.")
     if failures:
         sys.exit(1)
 
 
-def _import(path: Path, arguments: Namespace, batch: uuid.UUID) -> None:
-    from portal.accounts.log import log_command
-    from procedures.imports.match import goes_back
-    from procedures.imports.publish import request_publication
+@contextmanager
+def _printing_refusal() -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        print(f"baybook: {refusal}", file=sys.stderr)
+
+
+def _read(path: Path, arguments: Namespace, batch: uuid.UUID) -> "Import":
     from procedures.imports.upload import receive_file
 
     name = path.name.encode(errors="replace").decode()
@@ -44,19 +54,30 @@ def _import(path: Path, arguments: Namespace, batch: uuid.UUID) -> None:
     except OSError as error:
         raise Refused("cannot-open", f"{path}: {error.strerror}.") from error
     _finish(job)
-    if job.status in (job.Status.FAILED, job.Status.CANCELLED):
-        raise _stopped(job)
+    return job
+
+
+def _conclude(job: "Import", arguments: Namespace) -> None:
+    from portal.accounts.log import log_command
+    from procedures.imports.match import goes_back
+    from procedures.imports.publish import request_publication
+    from procedures.imports.questions import open_questions
+
+    _finish(job)
     # A script that sends a whole folder again must not bring back a figure that a later file corrected.
-    is_published = arguments.publish and not goes_back(job)
-    if arguments.publish and not is_published:
-        print(f"{name} was imported before, and would replace a later file's pages, so it waits for your review.")
-    if is_published:
-        request_publication(job, None)
+    is_wanted = arguments.publish and not goes_back(job)
+    if arguments.publish and not is_wanted:
+        print(f"{job.name} was imported before, and would replace a later file's pages, so it waits for your review.")
+    questions = open_questions(job).count()
+    if is_wanted and not questions:
+        request_publication(job, None, withdraws_gone=arguments.withdraw_gone)
         _finish(job)
         if job.status != job.Status.PUBLISHED:
             raise _stopped(job)
-    log_command("Imported and published" if is_published else "Imported", name)
+    log_command("Imported and published" if job.status == job.Status.PUBLISHED else "Imported", job.name)
     _summarise(job)
+    if is_wanted and questions:
+        raise Refused("unsure-match", f"{job.name} was not published. Say in its review which page is which.")
 
 
 def _finish(job: "Import") -> None:
@@ -66,7 +87,8 @@ def _finish(job: "Import") -> None:
     from procedures.imports.upload import cancel_import
     from procedures.imports.worker import work_on
 
-    meter = _Meter(f"{job.get_status_display()} {job.name}")
+    job.refresh_from_db()
+    meter = _Meter(f"{job.activity} {job.name}")
     try:
         while job.is_working:
             if not work_on(job, meter):
@@ -79,6 +101,8 @@ def _finish(job: "Import") -> None:
         raise
     finally:
         meter.close()
+    if job.status in (job.Status.FAILED, job.Status.CANCELLED):
+        raise _stopped(job)
 
 
 def _stopped(job: "Import") -> Refused:
@@ -106,6 +130,7 @@ class _Meter:
 def _summarise(job: "Import") -> None:
     from django.db.models import Count, Sum
 
+    is_published = job.status == job.Status.PUBLISHED
     rows = job.candidates.values("outcome").annotate(count=Count("pk"), defects=Sum("defect_count")).order_by("outcome")
     counts = ", ".join(f"{row['count']} {row['outcome']}" for row in rows)
     defects = sum(row["defects"] for row in rows)
@@ -114,7 +139,17 @@ def _summarise(job: "Import") -> None:
     print(f'{job.name}: procedures for "{title}" ({vehicles}): {counts}. Defects found in the manual: {defects}.')
     if held_back := job.candidates.filter(is_held_back=True).count():
         print(f"  Held back, because they do not match a count of their source: {held_back}.")
+    edition = {
+        "Not sure which page of the manual they are": job.candidates.filter(outcome="unsure"),
+        "Pages with a changed torque": job.candidates.exclude(torque_changes=[]),
+        "Moved": job.candidates.exclude(former_place=""),
+        "Gone from this edition, and kept": job.gone_pages.filter(is_kept=True),
+        "Gone from this edition, and withdrawn" if is_published else "Gone": job.gone_pages.filter(is_kept=False),
+    }
+    for label, pages in edition.items():
+        if count := pages.count():
+            print(f"  {label}: {count}.")
     for remark in job.remarks:
         print(f"  {remark}")
-    state = 'Published as "imported, unchecked".' if job.status == job.Status.PUBLISHED else "Not published yet."
+    state = 'Published as "imported, unchecked".' if is_published else "Not published yet."
     print(f"{state} Review it in the portal, at {job.get_absolute_url()}")

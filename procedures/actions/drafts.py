@@ -21,11 +21,11 @@ from procedures.core.format.findings import Finding
 from procedures.core.format.front_matter import with_reasons_to_hold_back, write_front_matter
 from procedures.core.format.identity import step_ids_by_line
 from procedures.core.format.ids import Ids, without_ids, write_ids
-from procedures.extract.counting import count
 from procedures.indexes.rebuild import reindex
 from procedures.locks import lock_until_commit
 from procedures.models import ContentsEntry, Draft, Manual, Procedure, Revision, Withdrawal
 from procedures.queries.links import bound_links, text_to_edit
+from procedures.queries.unmended import not_countable_again, unmended
 from procedures.refusals import Refused
 from procedures.rendering.diffs import CLASH_MARKS, merge
 
@@ -62,9 +62,11 @@ def _unmended(procedure: Procedure, document: Document) -> list[Finding]:
     origin = procedure.live.origin if procedure.live else None
     if origin is None or not procedure.is_held_back or document.held_back:
         return []
-    lines = {finding.line for finding in origin.findings if finding.kind == "held-back"}
-    found = (finding for finding in count(document, origin.source_lines) if finding.line in lines)
-    return [replace(finding, message=f"This is not mended yet. {finding.message}", line=1) for finding in found]
+    found, uncounted = unmended(origin, document), not_countable_again(origin)
+    return [
+        *(replace(one, message=f"This is not mended yet. {one.message}", line=1) for one in found),
+        *(replace(one, message=f"Only you can tell if this is mended. {one.message}", line=1) for one in uncounted),
+    ]
 
 
 def starting_text(title: str, system: str = "") -> str:
@@ -72,7 +74,8 @@ def starting_text(title: str, system: str = "") -> str:
 
 
 def _title_is_taken(manual: Manual, title: str, but_for: Procedure | None = None) -> bool:
-    return manual.procedures.filter(title_key=slug(title)).exclude(pk=but_for.pk if but_for else 0).exists()
+    namesakes = manual.procedures.filter(title_key=slug(title), is_withdrawn=False)
+    return namesakes.exclude(pk=but_for.pk if but_for else 0).exists()
 
 
 @transaction.atomic

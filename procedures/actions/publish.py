@@ -25,7 +25,7 @@ from procedures.locks import lock_until_commit
 from procedures.models import Candidate, Manual, Procedure, Revision, SignOff
 from procedures.refusals import Refused
 
-_LISTED_FIELDS = [
+LISTED_FIELDS = [
     *("live", "is_withdrawn", "title", "title_key", "short_key"),
     *("system", "kind", "defect_count", "is_held_back"),
 ]
@@ -88,7 +88,7 @@ def make_live(publications: Sequence[Publication], *, reason: str, author: User 
     for procedure, revision in zip(procedures, revisions, strict=True):
         procedure.live, procedure.is_withdrawn = revision, False
     # An upsert, because bulk_update's CASE grows with the square of the rows.
-    Procedure.objects.bulk_create(procedures, update_conflicts=True, unique_fields=["pk"], update_fields=_LISTED_FIELDS)
+    Procedure.objects.bulk_create(procedures, update_conflicts=True, unique_fields=["pk"], update_fields=LISTED_FIELDS)
     move_remarks(procedures)
     reindex(procedures)
     return revisions

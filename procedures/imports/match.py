@@ -1,63 +1,112 @@
-"""What publishing a candidate would do to the manual as it stands."""
+"""Match an import's pages with its manual's, and record for the review what publishing would do."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
-from procedures.models import Candidate, Import, Manual, Procedure
-
-
-def match_procedures(job: Import, manual: Manual, candidates: Sequence[Candidate]) -> None:
-    """Set each candidate's procedure and outcome, unsaved."""
-    keys = [candidate.title_key for candidate in candidates]
-    paths = [candidate.source_path for candidate in candidates if candidate.source_path]
-    of_same_pages = Q(live__origin__source__sha256=job.sha256, live__origin__source_path__in=paths)
-    existing = manual.procedures.filter(Q(import_key__in=keys) | Q(title_key__in=keys) | of_same_pages)
-    existing = existing.select_related("live__origin__source").defer("live__compiled")
-    # A better reading of one zip can hand out "(2)" and "(3)" differently, so its pages are known by their paths.
-    pages = {procedure: _page_in(job, procedure) for procedure in existing}
-    by_page = {page: procedure for procedure, page in pages.items() if page}
-    by_key = {procedure.title_key: procedure for procedure in existing}
-    by_key |= {procedure.import_key: procedure for procedure in existing}
-    for candidate in candidates:
-        namesake = by_key.get(candidate.title_key)
-        candidate.procedure = by_page.get(_page(candidate)) or (None if namesake and pages[namesake] else namesake)
-        candidate.outcome = _outcome(job, candidate.procedure, candidate.markdown)
+from procedures.chunks import in_chunks
+from procedures.core.format.parse import parse
+from procedures.imports.changes import record_changes
+from procedures.imports.gone import files_replaced, list_gone, present_pages
+from procedures.imports.match_keys import TextKeys, printed_title, text_keys
+from procedures.imports.pairing import Page, Pairs, pair_pages
+from procedures.imports.status import batch_of
+from procedures.models import Candidate, Import, Procedure
 
 
-def _page(candidate: Candidate) -> str:
-    """The path of the zip's page that it opens. A page's later procedures have only their titles."""
-    return candidate.source_path if candidate.stored_lines and candidate.stored_lines[0][0] == 1 else ""
+def match_import(job: Import) -> None:
+    """Files that were sent together are matched together, so that none takes another's page."""
+    together = list(job.sent_with().filter(status__in=[Import.Status.READY, Import.Status.PUBLISHING]))
+    published = job.sent_with().filter(status=Import.Status.PUBLISHED)
+    library = Procedure.objects.filter(manual=job.manual).exclude(candidates__source__in=published)
+    olds = list(_pages(Candidate.objects.filter(page__in=library), "page"))
+    files = sorted([job, *together], key=lambda file: file.pk) if library.exists() else []
+    news = {file: list(_pages(file.candidates.all(), "pk")) for file in files}
+    all_news = [page for pages in news.values() for page in pages]
+    known = _known(files, all_news, library)
+
+    first_look = pair_pages(olds, all_news, expected=(), known=known)
+    replaced = files_replaced(news, olds, first_look)
+    inherited = set(
+        Import.replaces.through.objects.filter(from_import__in=published).values_list("to_import", flat=True)
+    )
+    expected = set(present_pages(inherited.union(*replaced.values())).values_list("pk", flat=True))
+    pairs = pair_pages(olds, all_news, expected=expected, known=known) if expected else first_look
+    _pair_by_present_title(job, library, pairs)
+
+    with batch_of(job):
+        job.replaces.set(replaced.get(job, ()))
+        list_gone(job, inherited | replaced.get(job, set()), pairs.spoken_for())
+    record_changes(job, pairs, expected)
 
 
-def _page_in(job: Import, procedure: Procedure) -> str:
-    origin = procedure.live.origin if procedure.live else None
-    return _page(origin) if origin and origin.source.sha256 == job.sha256 else ""
+def _pages(candidates: QuerySet[Candidate], id_field: str) -> Iterator[Page]:
+    _add_match_keys(candidates)
+    fields = (id_field, "title", "system", "places", "source_path", "source__name", "match_keys")
+    rows = candidates.order_by("source", "position").values_list(*fields)
+    for page_id, title, system, places, path, file_name, keys in rows.iterator():
+        folders = frozenset(" › ".join(place["folders"]) for place in places if not place["is_hint"])
+        title = printed_title(title, system, file_name)
+        yield Page(page_id, title, TextKeys.from_json(keys), system, folders, path, file_name)
 
 
-def _outcome(job: Import, procedure: Procedure | None, markdown: str) -> Candidate.Outcome:
-    if procedure is None:
-        return Candidate.Outcome.NEW
-    live = procedure.live
-    if live and markdown in (live.source, live.origin.markdown if live.origin else None):
-        return Candidate.Outcome.UNCHANGED
-    if not live or not live.origin or live.is_edit or procedure.is_withdrawn:
-        return Candidate.Outcome.CONFLICT
-    # A file that was left in review, or is read again, must not quietly bring back a figure that a later one corrected.
-    later = live.origin.source
-    is_outdated = later.arrival > job.arrival and later.sha256 != job.sha256
-    return Candidate.Outcome.CONFLICT if is_outdated else Candidate.Outcome.UPDATED
+def _add_match_keys(candidates: QuerySet[Candidate]) -> None:
+    """For those that an earlier version of Baybook read."""
+    for chunk in in_chunks(candidates.filter(match_keys__isnull=True).values_list("pk", flat=True)):
+        rows = list(Candidate.objects.filter(pk__in=chunk).only("markdown"))
+        for row in rows:
+            row.system = parse(row.markdown).document.system
+            row.match_keys = text_keys(row.markdown).as_json()
+        Candidate.objects.bulk_update(rows, ["system", "match_keys"])
+
+
+def _known(files: Sequence[Import], news: Sequence[Page], library: QuerySet[Procedure]) -> dict[int, int | None]:
+    """What needs no comparing. An admin's answer counts first, then a page's id, then its line in the same file."""
+    answered = Candidate.objects.filter(source__in=files, is_answered=True)
+    known: dict[int, int | None] = dict(answered.values_list("pk", "procedure"))
+    # A page that was copied carries its original's id, which then says nothing.
+    stated = _sole((new.text.uid, new.id) for new in news if new.text.uid)
+    with_ids = library.values_list("uid", "pk") if stated else ()
+    found = [(stated[uid], page) for uid, page in with_ids if uid in stated]
+    for file in files:
+        readings = Import.objects.filter(manual=file.manual, sha256=file.sha256, status=Import.Status.PUBLISHED)
+        if earlier := readings.first():
+            was, now = _by_first_line(earlier, "procedure"), _by_first_line(file, "pk")
+            found += [(now[start], page) for start, page in was.items() if page and start in now]
+    for candidate, page in found:
+        known.setdefault(candidate, page)
+    return known
+
+
+def _by_first_line(job: Import, id_field: str) -> dict[Any, int]:
+    rows = job.candidates.values_list("source_path", "stored_lines__0__0", id_field)
+    return _sole(((path, line), page) for path, line, page in rows)
+
+
+def _sole(items: Iterable[tuple[Any, int]]) -> dict[Any, int]:
+    """Without the keys that come twice."""
+    pairs = list(items)
+    uses = Counter(key for key, _ in pairs)
+    return {key: value for key, value in pairs if uses[key] == 1}
+
+
+def _pair_by_present_title(job: Import, library: QuerySet[Procedure], pairs: Pairs) -> None:
+    """With a page that the shop wrote or renamed. That is a conflict, so an admin still chooses between the two."""
+    is_renamed = Q(live__is_edit=True) & ~Q(title_key=F("source_page__title_key"))
+    own = dict(library.filter(Q(source_page=None) | is_renamed).values_list("title_key", "pk"))
+    taken = pairs.spoken_for()
+    for candidate, key in job.candidates.filter(is_answered=False).values_list("pk", "title_key") if own else ():
+        if key in own and own[key] not in taken and candidate not in pairs.sure and candidate not in pairs.choices:
+            pairs.sure[candidate] = own[key]
 
 
 def goes_back(job: Import) -> bool:
-    """Whether this file was published before, and would now replace pages that another has replaced since."""
+    """Whether this file was published before, and would now undo what another has done since."""
     was_published = Import.objects.filter(manual=job.manual, sha256=job.sha256, status=Import.Status.PUBLISHED).exists()
     replacing = job.candidates.filter(outcome=Candidate.Outcome.UPDATED)
-    return was_published and replacing.exclude(procedure__live__origin__source__sha256=job.sha256).exists()
-
-
-def left_over(job: Import) -> QuerySet[Procedure]:
-    """Unedited pages that an earlier reading of this very file made and this one does not, such as half of a job."""
-    earlier = Procedure.objects.published().filter(manual=job.manual, live__origin__source__sha256=job.sha256)
-    is_read_again = Exists(job.candidates.filter(procedure=OuterRef("pk")))
-    return earlier.filter(~is_read_again, live__is_edit=False)
+    return was_published and (
+        replacing.exclude(procedure__live__origin__source__sha256=job.sha256, procedure__is_gone=False).exists()
+        or job.gone_pages.exclude(procedure__source_page__source__sha256=job.sha256).exists()
+    )

@@ -1,12 +1,12 @@
-"""Read a received file into candidates for review, all of them or none."""
+"""Read a received file into candidates for review. Nobody sees them until all are saved."""
 
 import hashlib
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import transaction
 
 from procedures.actions.figures import add_figure
 from procedures.actions.publish import count_defects
@@ -14,14 +14,18 @@ from procedures.chunks import in_chunks
 from procedures.core.format.document import slug
 from procedures.core.format.write import write
 from procedures.extract.packs import Manifest, Pack, read_any
-from procedures.extract.results import Hooks, ImportedManual, ImportedProcedure
+from procedures.extract.results import Hooks, ImportedProcedure
 from procedures.imports.destinations import manual_for, vehicles_of
-from procedures.imports.match import match_procedures
-from procedures.imports.status import Progress, move_on
+from procedures.imports.match_keys import text_keys
+from procedures.imports.questions import match_again
+from procedures.imports.status import Progress, batch_of, move_on
+from procedures.imports.upload import remove_candidates
 from procedures.models import Candidate, Figure, Import, Manual
 from procedures.refusals import Refused
 from procedures.storage import deferred_sync
 from procedures.stored import local_path
+
+_FIGURE_NAME = re.compile(r"(?<=\]\()[^()\n]+(?=\))")
 
 
 def read_import(job: Import, progress: Progress) -> None:
@@ -29,23 +33,29 @@ def read_import(job: Import, progress: Progress) -> None:
     with local_path(job.original) as path:
         with deferred_sync():
             imported, pack = read_any(path, job.name, Hooks(progress, _picture_keeper(job, pictures)))
-        _save_for_review(job, imported, pack, pictures)
+        with batch_of(job):
+            job.manual = manual = manual_for(job, imported, pack.manifest() if pack else None)
+            job.save(update_fields=["manual"])
+            with deferred_sync():
+                renamed, remarks = _store_figures(job, pack, manual) if pack else ({}, [])
+    _save_candidates(job, manual, (_with_figures(read, renamed) for read in imported.procedures))
+    with batch_of(job):
+        for chunk in in_chunks(pictures.items()):
+            figures = [Figure(manual=manual, name=name, file=path) for name, path in chunk]
+            Figure.objects.bulk_create(figures, ignore_conflicts=True)
+        folders = [asdict(place) for place in imported.empty_folders]
+        move_on(job, Import.Status.READY, remarks=[*imported.remarks, *remarks], empty_folders=folders)
+        match_again(job)
 
 
-@transaction.atomic
-def _save_for_review(job: Import, imported: ImportedManual, pack: Pack | None, pictures: dict[str, str]) -> None:
-    manual = manual_for(job, imported, pack.manifest() if pack else None)
-    if pack:
-        with deferred_sync():
-            imported = _with_figures(job, imported, pack, manual)
-    figures = [Figure(manual=manual, name=name, file=path) for name, path in pictures.items()]
-    Figure.objects.bulk_create(figures, batch_size=2000, ignore_conflicts=True)
+def _save_candidates(job: Import, manual: Manual, procedures: Iterable[ImportedProcedure]) -> None:
+    # An attempt that was killed may have saved some, perhaps with an older reader.
+    remove_candidates(job)
     taken = _titles_sent_with(job, manual)
-    for chunk in in_chunks(list(enumerate(imported.procedures, start=1))):
-        candidates = [_candidate(job, position, _retitled(job, read, taken)) for position, read in chunk]
-        match_procedures(job, manual, candidates)
-        Candidate.objects.bulk_create(candidates)
-    move_on(job, Import.Status.READY, manual=manual, remarks=imported.remarks)
+    candidates = (_candidate(job, position, _retitled(job, read, taken)) for position, read in enumerate(procedures, 1))
+    for chunk in in_chunks(candidates):
+        with batch_of(job):
+            Candidate.objects.bulk_create(chunk)
 
 
 def _titles_sent_with(job: Import, manual: Manual) -> set[str]:
@@ -78,20 +88,20 @@ def _uncovered(manifest: Manifest, manual: Manual) -> list[str]:
     return [f"The file is for the {vehicle}, {advice}" for vehicle in uncovered]
 
 
-def _with_figures(job: Import, imported: ImportedManual, pack: Pack, manual: Manual) -> ImportedManual:
-    """Store an export's figures. One that has changed gets a new name, and the pages that show it follow."""
-    procedures, remarks = imported.procedures, [*imported.remarks, *_uncovered(pack.manifest(), manual)]
+def _store_figures(job: Import, pack: Pack, manual: Manual) -> tuple[dict[str, str], list[str]]:
+    """An export's. One that has changed gets a new name. Gives those names, and remarks."""
+    renamed, remarks = {}, _uncovered(pack.manifest(), manual)
     for name, data in pack.figures():
         try:
-            stored = add_figure(manual, name, data, job.picture_folder)
+            if (stored := add_figure(manual, name, data, job.picture_folder)) != name:
+                renamed[name] = stored
         except Refused as refusal:
             remarks.append(str(refusal))
-            continue
-        if stored != name:
-            procedures = [
-                replace(one, markdown=one.markdown.replace(f"]({name})", f"]({stored})")) for one in procedures
-            ]
-    return replace(imported, procedures=procedures, remarks=remarks)
+    return renamed, remarks
+
+
+def _with_figures(read: ImportedProcedure, renamed: dict[str, str]) -> ImportedProcedure:
+    return replace(read, markdown=_FIGURE_NAME.sub(lambda name: renamed.get(name[0], name[0]), read.markdown))
 
 
 def _retitled(job: Import, read: ImportedProcedure, taken: set[str]) -> ImportedProcedure:
@@ -109,6 +119,8 @@ def _candidate(job: Import, position: int, read: ImportedProcedure) -> Candidate
         position=position,
         title=read.document.title,
         title_key=slug(read.document.title),
+        system=read.document.system,
+        places=[asdict(place) for place in read.places],
         kind=read.document.kind,
         step_count=len(read.document.steps),
         markdown=read.markdown,
@@ -118,4 +130,6 @@ def _candidate(job: Import, position: int, read: ImportedProcedure) -> Candidate
         stored_lines=[(line.number, line.text.replace("\0", ""), line.page) for line in read.source_lines],
         source_path=read.source_path,
         scanned_pages=list(read.scanned_pages),
+        ambiguous_links=list(read.ambiguous_links),
+        match_keys=text_keys(read.markdown).as_json(),
     )

@@ -8,9 +8,9 @@ from procedures.actions.publish import Publication, count_defects, lock_manual, 
 from procedures.core.format.findings import Finding, by_urgency
 from procedures.core.format.front_matter import with_reasons_to_hold_back
 from procedures.core.format.parse import parse
-from procedures.extract.counting import count, reasons
-from procedures.extract.results import SourceLine
+from procedures.extract.counting import reasons
 from procedures.models import Candidate, Procedure
+from procedures.queries.unmended import count_again, unmended
 
 # Few enough that an admin who publishes in the same manual hardly waits.
 AT_A_TIME = 50
@@ -28,22 +28,10 @@ def recount_next() -> bool:
         lock_manual(first.source.manual)
     candidates = list(waiting.filter(source=first.source)[:AT_A_TIME])
     for candidate in candidates:
-        if findings := _count(candidate, candidate.markdown):
+        if findings := count_again(candidate, parse(candidate.markdown).document):
             _hold_back(candidate, findings)
     Candidate.objects.filter(pk__in=[candidate.pk for candidate in candidates]).update(is_counted=True)
     return True
-
-
-def _count(candidate: Candidate, markdown: str) -> list[Finding]:
-    lines = candidate.source_lines
-    # A file in the procedure format was taken as it was, and has no other source.
-    if not parse("\n".join(line.text for line in lines)).errors:
-        return []
-    beside = candidate.source.candidates.filter(
-        source_path=candidate.source_path, position__in=[candidate.position - 1, candidate.position + 1]
-    )
-    near: dict[int, list[SourceLine]] = {one.position - candidate.position: one.source_lines for one in beside}
-    return count(parse(markdown).document, lines, before=near.get(-1, ()), after=near.get(1, ()))
 
 
 def _hold_back(candidate: Candidate, findings: list[Finding]) -> None:
@@ -57,11 +45,8 @@ def _hold_back(candidate: Candidate, findings: list[Finding]) -> None:
         return
     publication = Publication(procedure, candidate.markdown, origin=candidate)
     if procedure.live.is_edit:
-        # An admin's own change may differ from the source on purpose, so only what the import got wrong counts.
-        lines = {finding.line for finding in findings}
-        unmended = [finding for finding in _count(candidate, procedure.live.source) if finding.line in lines]
-        if not unmended:
+        if not (left := unmended(candidate, procedure.live.document)):
             return
-        source = with_reasons_to_hold_back(procedure.live.source, reasons(unmended))
+        source = with_reasons_to_hold_back(procedure.live.source, reasons(left))
         publication = replace(publication, source=source, is_edit=True)
     publish([publication], reason=REASON, author=None)

@@ -2,6 +2,7 @@
 
 import hashlib
 from contextlib import suppress
+from functools import partial
 from uuid import UUID
 
 from django.core.files import File
@@ -11,10 +12,14 @@ from django.db.models import ProtectedError
 
 from procedures.access import User
 from procedures.actions.vehicles import find_vehicle, read_vehicle_name
+from procedures.chunks import in_chunks
 from procedures.core.format.document import slug
 from procedures.core.format.syntax import one_line
 from procedures.extract.limits import MAX_UPLOAD_BYTES
 from procedures.imports.destinations import manual_named
+from procedures.imports.questions import match_again
+from procedures.imports.staging import discard_staged
+from procedures.imports.status import move_on
 from procedures.locks import lock_until_commit
 from procedures.models import Figure, Import, Manual
 from procedures.refusals import Refused
@@ -124,22 +129,42 @@ def storage_failure(job: Import, error: OSError) -> str:
     return f"{job.name} could not be stored: {error.strerror or error}."
 
 
+@transaction.atomic
 def cancel_import(job: Import) -> None:
     """Stop the work in hand. A cancelled publication goes back to review; anything earlier is thrown away."""
-    with transaction.atomic():
-        # `no_key`: the worker's open transaction holds a share of this row through the rows it is adding.
-        job = Import.objects.select_for_update(no_key=True).get(pk=job.pk)
-        if job.status == Import.Status.PUBLISHED:
-            raise Refused("already-published", "This import is already published. Withdraw its procedures instead.")
-        if job.status == Import.Status.PUBLISHING:
-            Import.objects.filter(pk=job.pk).update(status=Import.Status.READY)
-            return
-        Import.objects.filter(pk=job.pk).update(status=Import.Status.CANCELLED, manual=None)
-        job.candidates.all().delete()
-        is_removed = job.manual is not None and _remove_if_unused(job.manual)
+    job = Import.objects.select_for_update(no_key=True).get(pk=job.pk)
+    if job.status == Import.Status.PUBLISHED:
+        raise Refused("already-published", "This import is already published. Withdraw its procedures instead.")
+    if job.status == Import.Status.PUBLISHING:
+        back_to_review(job)
+    else:
+        throw_away(job, Import.Status.CANCELLED, job.failure)
+
+
+def back_to_review(job: Import, failure: str = "") -> None:
+    """The caller has locked its row."""
+    discard_staged(job)
+    move_on(job, Import.Status.READY, failure=failure, is_matched=True, withdraws_gone=False)
+
+
+def throw_away(job: Import, status: Import.Status, failure: str) -> None:
+    """The caller has locked its row."""
+    manual = Manual.objects.filter(imports=job).first()
+    match_again(job)
+    move_on(job, status, failure=failure, manual=None)
+    remove_candidates(job)
+    job.gone_pages.all().delete()
+    job.replaces.clear()
     # Imports discarded earlier may have left pictures that only this manual showed.
-    for discarded in Import.objects.filter(status=Import.Status.CANCELLED) if is_removed else [job]:
-        remove_files(discarded)
+    is_removed = manual is not None and _remove_if_unused(manual)
+    for discarded in [job, *(Import.objects.filter(status=Import.Status.CANCELLED) if is_removed else ())]:
+        transaction.on_commit(partial(remove_files, discarded))
+
+
+def remove_candidates(job: Import) -> None:
+    # Django loads what it deletes.
+    for chunk in in_chunks(job.candidates.values_list("pk", flat=True)):
+        job.candidates.filter(pk__in=chunk).delete()
 
 
 def _remove_if_unused(manual: Manual) -> bool:

@@ -2,16 +2,18 @@
 
 import logging
 from contextlib import suppress
+from itertools import chain
 
 from django.db import InterfaceError, OperationalError
 from django.db.models import F
 
 from procedures.extract.results import UnreadableFile
+from procedures.imports.match import match_import
 from procedures.imports.publish import publish_import
 from procedures.imports.read import read_import
 from procedures.imports.recount import recount_next
-from procedures.imports.status import Cancelled, Progress, move_on, reporting
-from procedures.imports.upload import remove_files, storage_failure
+from procedures.imports.status import Cancelled, Progress, batch_of, move_on, reporter
+from procedures.imports.upload import back_to_review, remove_files, storage_failure, throw_away
 from procedures.locks import try_lock
 from procedures.models import Import
 from procedures.refusals import Refused
@@ -23,18 +25,18 @@ logger = logging.getLogger(__name__)
 
 def work_on_next() -> bool:
     """False when there was nothing to do."""
-    waiting = Import.objects.filter(status__in=[Import.Status.READING, Import.Status.PUBLISHING])
-    return any(work_on(job) for job in waiting.order_by("pk")) or recount_next()
+    waiting = Import.objects.filter(status__in=[Import.Status.READING, Import.Status.PUBLISHING]).order_by("pk")
+    unmatched = Import.objects.filter(status=Import.Status.READY, is_matched=False).order_by("pk")
+    return any(work_on(job) for job in chain(waiting, unmatched)) or recount_next()
 
 
 def work_on(job: Import, watch: Progress | None = None) -> bool:
     """Take one import to its next resting status. False when another process has it."""
     with try_lock(f"import {job.pk}") as is_ours:
-        if is_ours:
+        job.refresh_from_db()
+        while is_ours and job.is_working:
+            _attempt(job, watch)
             job.refresh_from_db()
-            if job.is_working:
-                _attempt(job, watch)
-    job.refresh_from_db()
     return is_ours
 
 
@@ -44,9 +46,18 @@ def _attempt(job: Import, watch: Progress | None) -> None:
         return
     Import.objects.filter(pk=job.pk).update(attempts=F("attempts") + 1)
     try:
-        with reporting(job, watch) as progress:
-            (read_import if job.status == Import.Status.READING else publish_import)(job, progress)
-    except (Cancelled, UnreadableFile, Refused) as error:
+        if job.status == Import.Status.READING:
+            read_import(job, reporter(job, watch))
+        elif job.status == Import.Status.PUBLISHING:
+            publish_import(job, reporter(job, watch))
+        else:
+            match_import(job)
+            move_on(job, Import.Status.READY, is_matched=True)
+    except Cancelled:
+        # It may have stored pictures since the cancellation removed its files.
+        if Import.objects.filter(pk=job.pk, status=Import.Status.CANCELLED).exists():
+            remove_files(job)
+    except (UnreadableFile, Refused) as error:
         _fail(job, str(error))
     except (OperationalError, InterfaceError):
         # The database went away. The import stays queued for when it is back.
@@ -60,11 +71,8 @@ def _attempt(job: Import, watch: Progress | None) -> None:
 
 def _fail(job: Import, message: str) -> None:
     """A status that someone has changed meanwhile, as by cancelling, stands."""
-    was_reading = job.status == Import.Status.READING
-    with suppress(Cancelled):
-        if was_reading:
-            move_on(job, Import.Status.FAILED, failure=message, manual=None)
+    with suppress(Cancelled), batch_of(job):
+        if job.status == Import.Status.READING:
+            throw_away(job, Import.Status.FAILED, message)
         else:
-            move_on(job, Import.Status.READY, failure=message)
-    if was_reading:
-        remove_files(job)
+            back_to_review(job, message)

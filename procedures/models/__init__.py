@@ -1,7 +1,7 @@
 from procedures.models.catalogue import CodeNote, Tool
 from procedures.models.contents import ContentsEntry, SourcePlace
 from procedures.models.editing import Draft, MissedSearch, Remark, Withdrawal
-from procedures.models.imports import Candidate, Import
+from procedures.models.imports import Candidate, GonePage, Import, StagedPage
 from procedures.models.indexes import CodeUse, SearchEntry, Spec, ToolUse, Word
 from procedures.models.library import Figure, Manual, VehicleModel
 from procedures.models.links import Reference
@@ -14,6 +14,7 @@ __all__ = [
     "ContentsEntry",
     "Draft",
     "Figure",
+    "GonePage",
     "Import",
     "Manual",
     "MissedSearch",
@@ -25,6 +26,7 @@ __all__ = [
     "SignOff",
     "SourcePlace",
     "Spec",
+    "StagedPage",
     "Tool",
     "ToolUse",
     "VehicleModel",

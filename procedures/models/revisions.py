@@ -36,8 +36,10 @@ class Procedure(models.Model):
     position = models.PositiveIntegerField()
     live = models.OneToOneField("Revision", models.PROTECT, null=True, related_name="+")
     is_withdrawn = models.BooleanField(default=False)
-    # The title's key when it was imported, by which a newer file finds it even after an admin renames it.
-    import_key = models.TextField(blank=True)
+    # The page as the file that it belongs to last gave it, to match the next edition with. None if written here.
+    source_page = models.OneToOneField("Candidate", models.PROTECT, null=True, related_name="page")
+    # A newer edition of that file lacks it.
+    is_gone = models.BooleanField(default=False)
 
     title = models.CharField(max_length=300)
     title_key = models.TextField(db_index=True)

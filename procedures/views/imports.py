@@ -1,6 +1,7 @@
 """Uploading manuals and following their progress."""
 
 import uuid
+from typing import Any
 
 from django.contrib import messages
 from django.db.models import Count, Q, Sum
@@ -11,15 +12,17 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from procedures.access import editors_only, is_htmx, signed_in
 from procedures.extract import limits
+from procedures.forms.editions import FilesReplacedForm
 from procedures.forms.upload import UploadForm
-from procedures.imports.match import left_over
+from procedures.imports.gone import to_withdraw
 from procedures.imports.publish import request_publication
+from procedures.imports.questions import open_questions
 from procedures.imports.upload import cancel_import, read_again, receive_file
 from procedures.models import Candidate, Import, Manual, VehicleModel
+from procedures.views.editions import review_lists
 from procedures.views.forms import posted
 from procedures.views.paging import page_of
 from procedures.views.refusing import showing_refusal
-from procedures.views.review import review_order
 from procedures.views.spreadsheets import csv_of, wants_csv
 
 
@@ -75,7 +78,20 @@ def one_import(request: HttpRequest, import_id: int) -> HttpResponse:
         if job.is_working:
             return render(request, "procedures/import.html#progress", {"job": job})
         return HttpResponseClientRefresh()
-    totals = job.candidates.aggregate(
+    if job.is_working or not job.manual:
+        return render(request, "procedures/import.html", {"job": job})
+    lists = review_lists(job)
+    tabs = [(name, label, count) for name, (label, rows) in lists.items() if (count := rows.count())]
+    # A first edition has nothing to be compared with.
+    tabs = tabs[1:] if [name for name, *_ in tabs] == ["new", "all"] and tabs[0][2] == tabs[1][2] else tabs
+    chosen = next((name for name, *_ in tabs if name == request.GET.get("list")), tabs[0][0])
+    context = {"job": job, "totals": _totals(job), "tabs": tabs, "chosen": chosen}
+    context |= _decisions(job) if job.status == Import.Status.READY else {}
+    return render(request, "procedures/import.html", context | {"page": page_of(request, lists[chosen][1])})
+
+
+def _totals(job: Import) -> dict[str, Any]:
+    return job.candidates.aggregate(
         procedures=Count("pk"),
         diagnoses=Count("pk", filter=Q(kind="diagnosis")),
         jobs=Count("pk", filter=Q(kind="job")),
@@ -84,13 +100,21 @@ def one_import(request: HttpRequest, import_id: int) -> HttpResponse:
         conflicts=Count("pk", filter=Q(outcome=Candidate.Outcome.CONFLICT)),
         replaced=Count("pk", filter=Q(outcome=Candidate.Outcome.UPDATED)),
         unchanged=Count("pk", filter=Q(outcome=Candidate.Outcome.UNCHANGED)),
+        questions=Count("pk", filter=Q(outcome=Candidate.Outcome.UNSURE, is_answered=False)),
     )
-    candidates = review_order(job).defer("markdown", "stored_lines")
-    siblings = Import.objects.filter(batch=job.batch, status=Import.Status.READY).exclude(pk=job.pk)
-    context = {"job": job, "totals": totals, "page": page_of(request, candidates), "others_ready": siblings.count()}
-    if job.status == Import.Status.READY:
-        context["left_over"] = left_over(job).values_list("title", flat=True)
-    return render(request, "procedures/import.html", context)
+
+
+def _decisions(job: Import) -> dict[str, Any]:
+    batch = Import.objects.filter(batch=job.batch, status=Import.Status.READY)
+    misread = to_withdraw(job).count()
+    return {
+        "question": open_questions(job).only("pk").first(),
+        "gone": {"misread": misread, "offered": job.gone_pages.filter(is_kept=False).count() - misread},
+        "replaces": job.replaces.all(),
+        "files_form": FilesReplacedForm(job=job),
+        "others_ready": batch.exclude(pk=job.pk).count(),
+        "batch_has_gone": batch.filter(gone_pages__is_kept=False).exists(),
+    }
 
 
 @require_POST
@@ -98,16 +122,16 @@ def one_import(request: HttpRequest, import_id: int) -> HttpResponse:
 def publish(request: HttpRequest, import_id: int) -> HttpResponse:
     job = get_object_or_404(Import, pk=import_id)
     with showing_refusal(request):
-        request_publication(job, signed_in(request))
+        request_publication(job, signed_in(request), withdraws_gone="withdraw_gone" in request.POST)
     return redirect(job)
 
 
 @require_POST
 @editors_only
 def publish_all(request: HttpRequest, batch: uuid.UUID) -> HttpResponse:
-    for job in Import.objects.filter(batch=batch, status=Import.Status.READY):
+    for job in Import.objects.filter(batch=batch, status=Import.Status.READY).order_by("pk"):
         with showing_refusal(request):
-            request_publication(job, signed_in(request))
+            request_publication(job, signed_in(request), withdraws_gone="withdraw_gone" in request.POST)
     return redirect("imports")
 
 

@@ -9,9 +9,10 @@ from procedures.access import EDIT_LIBRARY, editors_only, signed_in
 from procedures.core.checks import check_references
 from procedures.core.format.document import slug
 from procedures.core.format.exits import with_all_exits
+from procedures.core.format.ids import without_ids
 from procedures.core.format.parse import parse
 from procedures.core.format.references import references
-from procedures.imports.publish import keep_edit, take_imported
+from procedures.imports.conflicts import keep_edit, take_imported
 from procedures.models import Candidate, Import, SignOff
 from procedures.queries.retitling import broken_by
 from procedures.rendering.diffs import compare
@@ -49,6 +50,9 @@ def candidate(request: HttpRequest, candidate_id: int) -> HttpResponse:
     live = candidate.procedure.live if candidate.procedure else None
     is_waiting = job.status == Import.Status.READY or candidate.outcome == Candidate.Outcome.CONFLICT
     may_replace = is_waiting and request.user.has_perm(EDIT_LIBRARY)
+    text = without_ids(candidate.markdown)
+    is_live = live and live.origin_id == candidate.pk and not live.is_edit
+    replaced = candidate.compared_with if is_live else None
     context = {
         "candidate": candidate,
         "job": job,
@@ -58,7 +62,8 @@ def candidate(request: HttpRequest, candidate_id: int) -> HttpResponse:
         "next_id": next(iter(order[order.index(candidate.pk) + 1 :]), None),
         "live": live,
         "broken": broken_by(candidate.procedure, document) if candidate.procedure and may_replace else [],
-        "diff": compare(live.source, candidate.markdown) if live and live.source != candidate.markdown else None,
+        "diff": compare(live.source, text) if live and not is_live else None,
+        "past_diff": compare(replaced.source, text) if replaced else None,
     }
     return render(request, "procedures/candidate.html", context)
 

@@ -1,42 +1,39 @@
 """Time and memory of imports, each as a whole process: python -m tests.benchmarks.importing [MANUAL.pdf]
 
-With a PDF, it compares `baybook inspect` with bare text extraction. Without, it imports generated PDFs and zips at
-two sizes, to show that time grows in proportion and memory stays under the limit.
+With a PDF, it compares `baybook inspect` with bare text extraction. Without, it imports and publishes two editions
+of generated PDFs and zips, at two sizes ten times apart, to show how time and peak memory grow.
 """
 
 import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from tests.procedures.extract.making import pdf, png, zipped
 from tests.procedures.extract.samples import PAGES
+from tests.serving import BAYBOOK
 
 MOST_TIMES_BARE = 4
-MOST_MEGABYTES = 1_000
+# How much more memory the large file may take than the small one.
+MOST_GROWTH = 1.25
 # How much longer a page may take in the large file than in the small one.
 MOST_SLOWING = 1.5
 
-INSPECT = [str(Path(sys.executable).with_name("baybook")), "inspect", "--json"]
+INSPECT = [BAYBOOK, "inspect", "--json"]
+IMPORT = [BAYBOOK, "import", "--vehicle", "2010 Acme Runner", "--manual", "Service", "--publish"]
 BARE = """
 import sys, pypdfium2
 for page in pypdfium2.PdfDocument(sys.argv[1]):
     page.get_textpage().get_text_range()
 """
-IMPORT = """
-import pathlib, sys
-from procedures.extract.manuals import read_manual
-from procedures.extract.results import Hooks
-manual = read_manual(pathlib.Path(sys.argv[1]), "manual", Hooks(keep_picture=lambda data, suffix: "figure" + suffix))
-assert len(manual.procedures) == int(sys.argv[2]), len(manual.procedures)
-"""
 PROSE = "Unit {n} sends a request along the wire whenever the switch closes, and the relay then feeds the mo-"
 
 
-def measure(*command):
+def measure(*command, **variables):
     """Seconds of processor time, and peak megabytes."""
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | variables)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{command[0]} failed")
@@ -53,23 +50,25 @@ def printed_page(n):
     return [*lines, (300, None)]
 
 
-def linked_page(n):
-    prose = f"<br>{PROSE.format(n=n)}tor. Refer to Relay Check  (<a href='{n // 2}.html'>Testing</a>) ." * 20
+def linked_page(n, first):
+    prose = (
+        f"<br>{PROSE.format(n=n)}tor. Refer to Relay Check  (<a href='{max(n // 2, 1) - first}.html'>Testing</a>) ."
+        * 20
+    )
     page = PAGES[n % len(PAGES)].replace("<h1>", f"<h1>Unit {n} ")
     return page.replace(
         "</div><div class=footer>", f"<br><b>Description</b>{prose}<img src='../images/{n}.png'></div><div>"
     )
 
 
-def make_pdf(count):
-    return pdf([printed_page(n) for n in range(count)])
+def make_pdf(count, first=1):
+    return pdf([printed_page(n) for n in range(first, count + 1)])
 
 
-def make_zip(count):
-    picture = png()
-    return zipped(
-        {f"pages/{n}.html": linked_page(n) for n in range(count)} | {f"images/{n}.png": picture for n in range(count)}
-    )
+def make_zip(count, first=1):
+    picture, units = png(), range(first, count + 1)
+    pages = {f"pages/{n - first}.html": linked_page(n, first) for n in units}
+    return zipped(pages | {f"images/{n}.png": picture for n in units})
 
 
 def compare_with_bare(path):
@@ -80,20 +79,33 @@ def compare_with_bare(path):
 
 
 def scales(kind, make, count):
-    rates = []
-    for pages in (count // 4, count):
+    """The second edition has one page more at its front, so every page's number shifts."""
+    results = {}
+    for pages in (count // 10, count):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "manual")
-            path.write_bytes(make(pages))
-            seconds, megabytes = measure(sys.executable, "-c", IMPORT, path, str(pages))
-        rates.append(seconds / pages)
-        print(f"{kind}, {pages:,} pages: {seconds:.1f} s, {1000 * rates[-1]:.1f} ms a page, {megabytes:.0f} MB")
-    return megabytes < MOST_MEGABYTES and rates[1] < MOST_SLOWING * rates[0]
+            for edition, first in (("first", 1), ("second", 0)):
+                # In a process of its own, since a child's peak memory starts at its parent's.
+                with ProcessPoolExecutor(1) as maker:
+                    maker.submit(write, path, make, pages, first).result()
+                seconds, megabytes = measure(*IMPORT, path, BAYBOOK_DATA=f"{folder}/data")
+                results[edition, pages] = seconds, megabytes
+                print(f"{kind}, {edition} edition, {pages:,} pages: {seconds:.1f} s, {megabytes:.0f} MB", flush=True)
+    holds = True
+    for edition in ("first", "second"):
+        (few_seconds, few_megabytes), (seconds, megabytes) = results[edition, count // 10], results[edition, count]
+        print(f"{kind}, {edition} edition: ten times the pages take {megabytes / few_megabytes:.2f} times the memory")
+        holds &= megabytes < MOST_GROWTH * few_megabytes and seconds < 10 * MOST_SLOWING * few_seconds
+    return holds
+
+
+def write(path, make, count, first):
+    path.write_bytes(make(count, first))
 
 
 if __name__ == "__main__":
     if sys.argv[1:]:
         results = [compare_with_bare(sys.argv[1])]
     else:
-        results = [scales("PDF", make_pdf, 4_000), scales("zip", make_zip, 20_000)]
+        results = [scales("zip", make_zip, 5_000), scales("PDF", make_pdf, 2_000)]
     sys.exit(0 if all(results) else "A target was missed.")

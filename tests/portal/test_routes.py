@@ -61,6 +61,8 @@ ROUTES = [
     (Rule(None, ADMINS), "add-to-contents move-in-contents remove-from-contents"),
     (Rule(None, ADMINS), "upload-figure discard-draft check-revision dismiss-search unlock-person"),
     (Rule(None, ADMINS), "publish-import cancel-import reread-import publish-batch settle-conflict"),
+    (Rule(None, ADMINS), "answer-all-new import-replaces keep-gone-page"),
+    (Rule(ADMINS, ADMINS), "question"),
     (Rule(USERS, None), "api:vehicles api:vehicle api:procedures api:procedure api:torques api:tools api:codes"),
     (Rule(USERS, None), "api:specs api:manuals api:contents api:manuals_for_car"),
     (Rule(USERS, None), "api:search_library api:run"),

@@ -74,6 +74,12 @@ def with_reasons_to_hold_back(source: str, reasons: Iterable[str]) -> str:
     return "".join([*lines[:end], *(f"{_setting(HELD_BACK, reason)}\n" for reason in reasons), *lines[end:]])
 
 
+def with_title(source: str, title: str) -> str:
+    lines = source.splitlines(keepends=True)
+    at = next(index for index, line in enumerate(lines) if one_line(line.partition(":")[0]).casefold() == "title")
+    return "".join([*lines[:at], f"{_setting('title', title)}\n", *lines[at + 1 :]])
+
+
 def _closing_mark(lines: list[str]) -> int:
     marks = [index for index, line in enumerate(lines) if line.strip().removeprefix("\ufeff") == MARK]
     return marks[1] if len(marks) > 1 else 0

@@ -6,7 +6,7 @@ import pytest
 from portal.cli import main
 from procedures.models import Import, Procedure
 from tests import build
-from tests.procedures.imports.manuals import HORN, NEWER_HORN
+from tests.procedures.imports.manuals import HORN, NEWER_HORN, WIPER
 from tests.serving import BAYBOOK, run
 
 BAD_FILES = {"empty.txt": b"", "cut.pdf": b"%PDF-1.4\n1 0 obj", "absent.txt": None}
@@ -58,6 +58,23 @@ def test_an_earlier_file_that_would_undo_a_later_one_waits_for_review(load, tmp_
         status, printed = load(name, "--manual", "Body", "--publish")
     assert (status, "waits for your review" in printed) == (0, True)
     assert "fuse 12" in Procedure.objects.get().live.source
+
+
+def test_an_unsure_match_is_left_for_review(load, tmp_path):
+    load("horn.txt", "--publish")
+    (tmp_path / "horn.txt").write_text("# Horn Silent\nTake the car to a dealer.\n")
+    status, printed = load("horn.txt", "--publish")
+    assert (status, "which page is which" in printed, Import.objects.first().status) == (1, True, "ready")
+    assert Procedure.objects.get().live.number == 1
+
+
+@pytest.mark.parametrize(("flags", "fate"), [((), "kept"), (["--withdraw-gone"], "withdrawn")])
+def test_what_an_edition_lacks_is_withdrawn_only_if_that_is_asked_for(load, tmp_path, flags, fate):
+    for content in (f"{HORN}\n{WIPER}", HORN):
+        (tmp_path / "horn.txt").write_text(content)
+        _, printed = load("horn.txt", "--publish", *flags)
+    assert f"Gone from this edition, and {fate}: 1." in printed
+    assert Procedure.objects.get(is_gone=True).is_withdrawn == bool(flags)
 
 
 def test_a_publication_that_failed_can_be_tried_again(load, monkeypatch):

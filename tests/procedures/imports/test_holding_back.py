@@ -3,7 +3,6 @@
 import uuid
 
 import pytest
-from django.core.management import call_command
 
 from portal.bay.actions import start_run
 from procedures.actions.drafts import examine_draft, revert
@@ -78,6 +77,14 @@ def test_deleting_the_reason_without_mending_is_a_defect_of_the_draft(held):
     assert examine_draft(held, bare.replace("Step 5", "Step 3"))[1] == []
 
 
+def test_a_reason_that_the_editor_cannot_count_again_stays_a_defect_of_the_draft(held):
+    unread = {"kind": "held-back", "message": "Page 2 of the PDF could not be read.", "line": 4}
+    held.live.origin.stored_findings.append(unread)
+    mended = held.live.source.replace(f"held back: {WHY}\n", "").replace("Step 5", "Step 3")
+    (finding,) = examine_draft(held, mended)[1]
+    assert (finding.severity, "Page 2 of the PDF" in finding.message) == ("defect", True)
+
+
 def test_an_export_keeps_it_held_back(desk, held, admin):
     exported = admin.get(f"/manuals/{held.manual_id}/export/").getvalue()
     desk.load(exported, "export.zip", vehicle="2012 Acme Walker")
@@ -99,8 +106,8 @@ CUT_SHORT = build.source(
 
 
 def upgrade_and_work(desk):
-    call_command("migrate", "procedures", "0007", verbosity=0)
-    call_command("migrate", verbosity=0)
+    """The migrations leave every candidate that was stored before them uncounted."""
+    Candidate.objects.update(is_counted=False, match_keys=None, system="")
     desk.work()
 
 

@@ -74,7 +74,9 @@ def misread(desk, monkeypatch, tmp_path):
 
 def test_a_new_reading_replaces_what_was_held_back_and_withdraws_the_left_overs(desk, misread):
     again = read_again(desk, misread)
-    assert "withdraws 1 page that only the earlier reading of this file made: Left Side" in desk.page(again)
+    shown = Page(desk.client, f"{again.get_absolute_url()}?list=gone")
+    assert "withdraws 1 page that only the earlier reading of this file made" in shown.text
+    assert shown.words_in(".rows strong") == ["Left Side"]
     desk.publish(again)
     whole = Procedure.objects.published().get()
     assert (whole.is_held_back, whole.live.number, len(whole.live.document.steps)) == (False, 2, 3)
@@ -94,7 +96,8 @@ def test_a_zips_pages_keep_their_own_text_when_a_new_reading_titles_them_otherwi
     live = [(one.pk, one.title, one.live.source.split()[-1]) for one in Procedure.objects.published()]
     assert live == [(petrol.pk, "Fuel Filter", "Petrol."), (diesel.pk, "Fuel Filter (2)", "Diesel.")]
     newer = desk.read(zipped(pages | {"2.html": page("Unleaded.")}), "manual.zip")
-    assert [one.procedure for one in newer.candidates.all()] == [petrol, diesel]
+    unleaded, unchanged = newer.candidates.all()
+    assert (petrol.pk in unleaded.choices, unchanged.procedure) == (True, diesel)
     assert Procedure.objects.get(is_withdrawn=True) == links
 
 

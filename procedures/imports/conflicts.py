@@ -1,0 +1,44 @@
+"""Settle a published import's clashes with an admin's edits."""
+
+from django.db import transaction
+
+from procedures.access import User
+from procedures.actions.publish import Publication, lock_manual, publish
+from procedures.extract.linking import Titles
+from procedures.imports.plan import links_for, under_free_title
+from procedures.models import Candidate, Import, Procedure
+from procedures.queries.links import bound_links
+from procedures.refusals import Refused
+
+
+@transaction.atomic
+def take_imported(candidate: Candidate, user: User, *, over_revision: int) -> None:
+    """Publish the newer file's text over the admin's edit, which stays in the history."""
+    procedure, job = _lock_conflict(candidate), candidate.source
+    if (procedure.live.number if procedure.live else 0) != over_revision:
+        raise Refused("stale", "Someone published this procedure while you were comparing. Compare them again.")
+    others = procedure.manual.procedures.filter(is_withdrawn=False).exclude(pk=procedure.pk)
+    held = set(others.values_list("title_key", flat=True))
+    named = dict(job.candidates.exclude(procedure=None).values_list("title_key", "procedure"))
+    source = under_free_title(candidate, Titles({*held, *named})) if candidate.title_key in held else candidate.markdown
+    had = bound_links([procedure.live_id or 0])[procedure.live_id or 0]
+    links = links_for(candidate, source, named, had, gone=set(job.gone_pages.values_list("procedure", flat=True)))
+    publication = Publication(procedure, source, origin=candidate, links=links)
+    publish([publication], reason=f"Imported from {job.name}, over an edit", author=user)
+    Candidate.objects.filter(pk=candidate.pk).update(outcome=Candidate.Outcome.UPDATED)
+
+
+@transaction.atomic
+def keep_edit(candidate: Candidate) -> None:
+    _lock_conflict(candidate)
+    Candidate.objects.filter(pk=candidate.pk).update(outcome=Candidate.Outcome.KEPT)
+
+
+def _lock_conflict(candidate: Candidate) -> Procedure:
+    if candidate.procedure:
+        lock_manual(candidate.procedure.manual)
+    candidate.refresh_from_db()
+    is_open = candidate.outcome == Candidate.Outcome.CONFLICT and candidate.source.status == Import.Status.PUBLISHED
+    if not is_open or not candidate.procedure_id:
+        raise Refused("no-conflict", "There is nothing to settle here now.")
+    return Procedure.objects.get(pk=candidate.procedure_id)

@@ -1,0 +1,148 @@
+"""Prepare the rows of an import's revisions in batches that nobody sees, and insert them all at once."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from django.db import connection
+from django.db.models import Field, Model, ProtectedError, QuerySet
+from django.db.models.functions import Coalesce
+
+from procedures.actions.links import references_for
+from procedures.actions.publish import LISTED_FIELDS, Publication, next_position, prepare_revision
+from procedures.chunks import in_chunks
+from procedures.core.format.ids import read_ids
+from procedures.imports.plan import publications
+from procedures.imports.status import Progress, batch_of
+from procedures.indexes.rebuild import INDEXES, index_rows
+from procedures.indexes.tools import add_tools
+from procedures.models import Candidate, Import, Manual, Procedure, Reference, Revision, StagedPage, Tool
+from procedures.search.entries import word_counts
+from procedures.sql import fetch_all
+
+_Binding = Reference.targets.through
+# Other staged rows refer to these, so their ids are taken from their sequences beforehand.
+_WITH_RESERVED_IDS = (Procedure, Revision, Reference)
+
+
+def staged_pages(job: Import) -> QuerySet[StagedPage]:
+    return StagedPage.objects.filter(candidate__source=job)
+
+
+def stage(job: Import, manual: Manual, progress: Progress) -> None:
+    """What an earlier attempt staged is kept, unless its page or its text has changed since."""
+    page_ids, done = _reserve_page_ids(job), 0
+    for planned in publications(job, manual, page_ids):
+        progress(done, len(page_ids))
+        done += len(planned)
+        staged = dict(staged_pages(job).filter(pk__in=planned).values_list("pk", "basis"))
+        stale = {pk: one for pk, one in planned.items() if one and staged.get(pk) != _basis(one)}
+        with batch_of(job):
+            StagedPage.objects.filter(pk__in=[pk for pk in staged if pk in stale or not planned[pk]]).delete()
+            if stale:
+                StagedPage.objects.bulk_create(_prepare(job, manual, stale))
+                # Only attempts that get nowhere count towards giving up.
+                Import.objects.filter(pk=job.pk).update(attempts=1)
+
+
+def _reserve_page_ids(job: Import) -> dict[int, int]:
+    """Each candidate's page, in file order. A link can then be bound to a page that is not there yet."""
+    new = job.candidates.filter(procedure=None)
+    with batch_of(job):
+        staged_pages(job).filter(candidate__in=new, page_id__in=Procedure.objects.values("pk")).delete()
+        for chunk in in_chunks(new.filter(staged=None).values_list("pk", flat=True)):
+            ids = _reserve_ids(Procedure, len(chunk))
+            StagedPage.objects.bulk_create(StagedPage(candidate_id=pk, page_id=next(ids)) for pk in chunk)
+        return dict(job.candidates.values_list("pk", Coalesce("procedure", "staged__page_id")))
+
+
+def _reserve_ids(model: type[Model], count: int) -> Iterator[int]:
+    sql = "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)"
+    return (row[0] for row in fetch_all(sql, [model._meta.db_table, count]))
+
+
+def _basis(publication: Publication) -> str:
+    page, links = publication.procedure, sorted((key, sorted(to)) for key, to in (publication.links or {}).items())
+    return hashlib.sha256(repr((page.pk, page.live_id, publication.source, links)).encode()).hexdigest()
+
+
+def _prepare(job: Import, manual: Manual, planned: Mapping[int, Publication]) -> Iterator[StagedPage]:
+    revision_ids, first_position = _reserve_ids(Revision, len(planned)), next_position(manual)
+    for candidate_id, publication in planned.items():
+        page, basis = publication.procedure, _basis(publication)
+        if page.position is None and publication.origin:
+            page.position = first_position + publication.origin.position
+        revision = prepare_revision(publication, f"Imported from {job.name}", job.published_by)
+        revision.pk = next(revision_ids)
+        page.live, page.is_withdrawn = revision, False
+        tools, added = add_tools([revision.document])
+        indexed = list(index_rows(page, revision, tools))
+        yield StagedPage(
+            candidate_id=candidate_id,
+            page_id=page.pk,
+            basis=basis,
+            rows=_by_table([page, revision, *_links(publication, revision), *indexed]),
+            word_counts=word_counts(indexed),
+            added_tools=sorted(added),
+        )
+
+
+def _links(publication: Publication, revision: Revision) -> Iterator[Model]:
+    references = list(references_for(revision, read_ids(publication.source)[1].links))
+    ids = _reserve_ids(Reference, len(references)) if references else ()
+    for reference, reference.pk in zip(references, ids, strict=True):
+        yield reference
+        for target in (publication.links or {}).get(reference.key, ()):
+            yield _Binding(reference_id=reference.pk, procedure_id=target)
+
+
+def _fields(model: type[Model]) -> "list[Field[Any, Any]]":
+    numbered = None if model in _WITH_RESERVED_IDS else model._meta.auto_field
+    return [field for field in model._meta.concrete_fields if field is not numbered]
+
+
+def _by_table(rows: Iterable[Model]) -> dict[str, list[dict[str, Any]]]:
+    tables = defaultdict(list)
+    for row in rows:
+        tables[row._meta.db_table].append({field.column: field.value_from_object(row) for field in _fields(type(row))})
+    return tables
+
+
+def insert_staged(job: Import) -> None:
+    """Postgres copies the rows by itself, so this is quick and takes none of our memory."""
+    updated = ", ".join(f"{column} = excluded.{column}" for column in _columns(Procedure, LISTED_FIELDS))
+    _insert(job, Procedure, f"ON CONFLICT (id) DO UPDATE SET {updated}")
+    for model in (Revision, Reference, _Binding, *INDEXES):
+        _insert(job, model)
+
+
+def _columns(model: type[Model], names: Iterable[str]) -> list[str]:
+    return [connection.ops.quote_name(field.column) for field in _fields(model) if field.name in names]
+
+
+def _insert(job: Import, model: type[Model], on_conflict: str = "") -> None:
+    table, fields = model._meta.db_table, _fields(model)
+    columns = [connection.ops.quote_name(field.column) for field in fields]
+    is_time = [getattr(field, "auto_now_add", False) for field in fields]
+    values = ["clock_timestamp()" if now else f"made.{column}" for column, now in zip(columns, is_time, strict=True)]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"""INSERT INTO {table} ({", ".join(columns)}) SELECT {", ".join(values)}
+            FROM (
+                SELECT staged.rows FROM {StagedPage._meta.db_table} AS staged
+                JOIN {Candidate._meta.db_table} AS candidate ON candidate.id = staged.candidate_id
+                WHERE candidate.source_id = %s ORDER BY candidate.position
+            ) AS page, jsonb_populate_recordset(NULL::{table}, page.rows -> %s) AS made {on_conflict}""",
+            [job.pk, table],
+        )
+
+
+def discard_staged(job: Import) -> None:
+    """With the tools that only its pages would have used."""
+    added = [tool for tools in staged_pages(job).values_list("added_tools", flat=True) for tool in tools]
+    staged_pages(job).delete()
+    for tool in Tool.objects.filter(key__in=added):
+        with suppress(ProtectedError):
+            tool.delete()

@@ -1,0 +1,95 @@
+"""What a new edition changes in its manual, and an admin's decisions about that."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST
+
+from procedures.access import editors_only
+from procedures.core.format.ids import without_ids
+from procedures.forms.editions import FilesReplacedForm
+from procedures.imports.gone import choose_files_replaced, keep_gone_page
+from procedures.imports.questions import answer, answer_all_new, free_choices, open_questions
+from procedures.models import Candidate, GonePage, Import
+from procedures.rendering.diffs import compare
+from procedures.views.refusing import showing_refusal
+from procedures.views.review import review_order
+
+Outcome = Candidate.Outcome
+
+
+def review_lists(job: Import) -> dict[str, tuple[str, QuerySet[Any]]]:
+    """Each with its label, the most urgent first."""
+    everything = review_order(job).defer("markdown", "stored_lines", "match_keys")
+    pages = everything.order_by("position")
+    changed = pages.filter(compared_with__isnull=False)
+    gone = job.gone_pages.select_related("procedure").order_by("procedure__position", "pk")
+    return {
+        "questions": ("Questions", pages.filter(outcome=Outcome.UNSURE)),
+        "torques": ("Changed torques", changed.exclude(torque_changes=[])),
+        "changed": (
+            "Changed",
+            changed.annotate(same_torques=Q(torque_changes=[])).order_by("same_torques", "position"),
+        ),
+        "new": ("New", pages.filter(outcome=Outcome.NEW)),
+        "moved": ("Moved", pages.exclude(former_place="")),
+        "gone": ("Gone", gone),
+        "all": ("All, findings first", everything),
+    }
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@editors_only
+def question(request: HttpRequest, candidate_id: int) -> HttpResponse:
+    candidate = get_object_or_404(Candidate.objects.select_related("source"), pk=candidate_id)
+    job = candidate.source
+    if request.method == "POST":
+        chosen = request.POST.get("page", "")[:18]
+        with showing_refusal(request):
+            if chosen == "new" or chosen.isdecimal():
+                answer(candidate, None if chosen == "new" else int(chosen))
+                following = open_questions(job).first()
+                return redirect("question", following.pk) if following else redirect(job)
+        return redirect("question", candidate.pk)
+    if job.status != Import.Status.READY or not candidate.choices:
+        return redirect(candidate)
+    text = without_ids(candidate.markdown)
+    choices = [(page, compare(page.live.source, text)) for page in free_choices(candidate) if page.live]
+    context = {"candidate": candidate, "job": job, "text": text, "choices": choices}
+    return render(request, "procedures/question.html", context | {"open_count": open_questions(job).count()})
+
+
+@require_POST
+@editors_only
+def all_new(request: HttpRequest, import_id: int) -> HttpResponse:
+    job = get_object_or_404(Import, pk=import_id)
+    with showing_refusal(request):
+        answer_all_new(job)
+    return redirect(job)
+
+
+@require_POST
+@editors_only
+def files_replaced(request: HttpRequest, import_id: int) -> HttpResponse:
+    job = get_object_or_404(Import, pk=import_id)
+    form = FilesReplacedForm(request.POST, job=job)
+    with showing_refusal(request):
+        if form.is_valid():
+            choose_files_replaced(job, form.cleaned_data["files"])
+        else:
+            messages.error(request, "The manual's files have changed since you opened this page. Choose again.")
+    return redirect(job)
+
+
+@require_POST
+@editors_only
+def keep_gone(request: HttpRequest, gone_page_id: int) -> HttpResponse:
+    gone = get_object_or_404(GonePage, pk=gone_page_id)
+    with showing_refusal(request):
+        keep_gone_page(gone, is_kept="keep" in request.POST)
+    page = request.POST.get("page", "1")
+    return redirect(reverse("import", args=[gone.source_id], query={"list": "gone", "page": page}, fragment="pages"))
