@@ -19,6 +19,7 @@ def prepared_statements() -> Iterator[None]:
     """Decorates a view whose queries take Postgres longer to plan than to run. Each connection then keeps their plans.
 
     It is Django's `server_side_binding` for one view. As a setting, that would limit every query to 65,535 values.
+    Postgres plans again whenever a value might change the plan, which `(SELECT %s)` in place of `%s` prevents.
     """
     connection.ensure_connection()
     link = connection.connection

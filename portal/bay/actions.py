@@ -21,6 +21,7 @@ from procedures.core.engine.facts import facts_named
 from procedures.edits import Edit
 from procedures.models import Procedure, Revision, VehicleModel
 from procedures.refusals import Refused
+from procedures.sql import fetch_all
 
 LONGEST_LOG = 3_000
 
@@ -89,8 +90,8 @@ def _answer_which_code(log: RunLog, user: User) -> RunLog:
 
 
 def _locked_log(run: Run) -> RunLog:
-    if order_id := Run.objects.select_for_update(no_key=True).values_list("order", flat=True).get(pk=run.pk):
-        WorkOrder.objects.select_for_update(no_key=True).values_list("pk").get(pk=order_id)
+    for (order_id,) in fetch_all("SELECT order_id FROM bay_run WHERE id = %s FOR NO KEY UPDATE", [run.pk]):
+        fetch_all("SELECT FROM shop_workorder WHERE id = %s FOR NO KEY UPDATE", [order_id])
     # Read only now: a query that waits for a lock still joins what was there before it waited.
     return read_log(load_run(run.pk))
 

@@ -19,6 +19,8 @@ def unread_by_runs(path: str = "") -> list[str]:
 def revisions_by_id(ids: Iterable[int | None]) -> dict[int | None, Revision]:
     """With all that a run shows of them, in at most one query."""
     wanted = list(filter(None, ids))
+    if not wanted:
+        return {}
     revisions = Revision.objects.select_related("sign_off", "procedure__manual").defer(*unread_by_runs())
     return {revision.pk: revision for revision in revisions.filter(pk__in=wanted)}
 

@@ -26,6 +26,18 @@ from procedures.queries.remarks import is_remarked
 # More than the run screen lists, with room for some that were undone.
 LATEST_EVENTS = 20
 
+_RUNS = (
+    Run.objects.select_related(
+        "order__car", "order__shop", "vehicle", "revision__sign_off", "revision__procedure__manual"
+    )
+    .defer(*unread_by_runs("revision"))
+    # Most runs have none of these, which spares their screens three queries.
+    .annotate(
+        has_step_notes=Exists(StepNote.objects.filter(run=OuterRef("pk"))),
+        is_rescanned=Exists(Scan.objects.filter(order=OuterRef("order"), phase=Scan.Phase.AFTER)),
+        is_remarked=is_remarked("revision__procedure"),
+    )
+)
 _EVENTS = RunEvent.objects.select_related("user").only(
     *(field.name for field in RunEvent._meta.fields), "user__name", "user__username"
 )
@@ -234,16 +246,7 @@ class RunLog:
 
 def load_run(run_id: int) -> Run:
     """With all that its screen shows of its order, car and procedure."""
-    related = ["order__car", "order__shop", "vehicle", "started_by", "revision__sign_off"]
-    runs = Run.objects.select_related(*related, "revision__procedure__manual")
-    runs = runs.defer(*unread_by_runs("revision"))
-    # Most runs have none of these, which spares their screens three queries.
-    is_rescanned = Exists(Scan.objects.filter(order=OuterRef("order"), phase=Scan.Phase.AFTER))
-    has_step_notes = Exists(StepNote.objects.filter(run=OuterRef("pk")))
-    runs = runs.annotate(
-        has_step_notes=has_step_notes, is_rescanned=is_rescanned, is_remarked=is_remarked("revision__procedure")
-    )
-    return get_object_or_404(runs, pk=run_id)
+    return get_object_or_404(_RUNS, pk=run_id)
 
 
 def read_log(run: Run) -> RunLog:

@@ -9,22 +9,25 @@ from django.utils.functional import SimpleLazyObject
 
 from portal.shop.models import Shop, WorkOrder
 
+# Every request asks this, and SQL spares it the building of a queryset.
+_SHOP_OR_ELSE_FIRST = "SELECT * FROM shop_shop ORDER BY id = %s DESC, id LIMIT 1"
+_OPEN_ORDERS = (
+    WorkOrder.objects.filter(closed_at=None).select_related("car__vehicle").only("concern", "shop", "car").order_by()
+)
+
 
 def shop_in_use(request: HttpRequest) -> Shop | None:
     """The one that the user chose, or else the first. It is read once a request."""
     if "shop" not in vars(request):
-        chosen = request.session.get("shop")
-        vars(request)["shop"] = (chosen and Shop.objects.filter(pk=chosen).first()) or Shop.objects.order_by(
-            "pk"
-        ).first()
+        shops = Shop.objects.raw(_SHOP_OR_ELSE_FIRST, [request.session.get("shop", 0)])
+        vars(request)["shop"] = next(iter(shops), None)
     shop: Shop | None = vars(request)["shop"]
     return shop
 
 
 def order_in_hand(request: HttpRequest) -> WorkOrder | None:
-    if order_id := request.session.get("order"):
-        return WorkOrder.objects.select_related("car__vehicle").filter(pk=order_id, closed_at=None).first()
-    return None
+    order_id = request.session.get("order")
+    return next(iter(_OPEN_ORDERS.filter(pk=order_id)), None) if order_id else None
 
 
 def use_time_of(order: WorkOrder) -> None:

@@ -27,11 +27,11 @@ _CARS_WITH_A_WORD = """(
 # Every place that this module looks in. MATERIALIZED keeps the planner to the indexes.
 _IS_IN_A_RECORD = """
     WITH places AS MATERIALIZED (
-        SELECT FROM shop_car WHERE lookup LIKE upper(%(word)s)
-        UNION ALL SELECT FROM shop_customer WHERE lookup LIKE upper(%(word)s)
+        SELECT FROM shop_car WHERE lookup LIKE (SELECT upper(%(word)s))
+        UNION ALL SELECT FROM shop_customer WHERE lookup LIKE (SELECT upper(%(word)s))
         UNION ALL SELECT FROM procedures_vehiclemodel
-            WHERE translate(concat(year, make, model), ' ().+-', '') ILIKE %(word)s
-        UNION ALL SELECT FROM shop_workorder WHERE closed_at IS NULL AND upper(concern) LIKE upper(%(word)s)
+            WHERE translate(concat(year, make, model), ' ().+-', '') ILIKE (SELECT %(word)s::text)
+        UNION ALL SELECT FROM shop_workorder WHERE closed_at IS NULL AND upper(concern) LIKE (SELECT upper(%(word)s))
     )
     SELECT FROM places LIMIT 1
 """

@@ -18,10 +18,12 @@ _MENTIONS = """
     UNION ALL SELECT vehicle_id, code, meaning, NULL, id, NULL, NULL FROM procedures_codenote WHERE {chosen}
     ORDER BY kind, position, procedure_id
 """
-_OF_VEHICLES = "vehicle_id = ANY(%(vehicles)s)"
+_OF_VEHICLES = "vehicle_id = ANY((SELECT %(vehicles)s::bigint[])::bigint[])"
 _OF_EVERY_CODE = _MENTIONS.format(fence="", chosen=_OF_VEHICLES)
 # OFFSET makes Postgres begin with the codes, and not with every page of every vehicle.
-_OF_SOME_CODES = _MENTIONS.format(fence="OFFSET 0", chosen=f"{_OF_VEHICLES} AND code = ANY(%(codes)s)")
+_OF_SOME_CODES = _MENTIONS.format(
+    fence="OFFSET 0", chosen=f"{_OF_VEHICLES} AND code = ANY((SELECT %(codes)s::text[])::text[])"
+)
 
 
 @dataclass

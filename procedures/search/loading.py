@@ -14,7 +14,7 @@ _ENTRIES = """
     SELECT entry.id, procedure_id, entry.manual_id, entry.kind, step, entry.title, page.title, page.kind,
         left(heading_terms, 8000), context_terms, left(text_terms, 8000), left(text, 16000),
         passes::text, tool.key, tool.number, tool.name
-    FROM unnest(%s::bigint[]) AS id JOIN procedures_searchentry AS entry USING (id)
+    FROM unnest((SELECT %s::bigint[])) AS id JOIN procedures_searchentry AS entry USING (id)
     JOIN procedures_procedure AS page ON page.id = procedure_id
     LEFT JOIN procedures_tool AS tool ON tool.id = tool_id
 """

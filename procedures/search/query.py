@@ -23,7 +23,7 @@ _LOOK_UP = """
         SELECT text FROM procedures_word WHERE text ~>=~ typed AND text ~<~ (typed || chr(1114111))
         ORDER BY uses DESC, text LIMIT 12
     ) END
-    FROM unnest(%s::text[], %s::bool[]) WITH ORDINALITY AS asked(typed, is_open, place),
+    FROM unnest((SELECT %s::text[]), (SELECT %s::bool[])) WITH ORDINALITY AS asked(typed, is_open, place),
         LATERAL (SELECT count(*) > 0 AS is_known FROM procedures_word WHERE text = typed) AS known
     ORDER BY place
 """

@@ -15,7 +15,8 @@ from procedures.sql import fetch_all
 _VEHICLES = """
     SELECT id, make, model, year, slug,
         ARRAY(SELECT manual_id FROM procedures_manual_vehicles WHERE vehiclemodel_id = vehicle.id)
-    FROM procedures_vehiclemodel AS vehicle WHERE %(chosen)s::bigint[] IS NULL OR id = ANY(%(chosen)s)
+    FROM procedures_vehiclemodel AS vehicle
+    WHERE (SELECT %(chosen)s::bigint[]) IS NULL OR id = ANY((SELECT %(chosen)s::bigint[])::bigint[])
     ORDER BY make, model, year
 """
 
