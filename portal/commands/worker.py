@@ -43,10 +43,11 @@ def work_forever(*, until_swollen: bool = False, stop: Stop | None = None) -> No
     from portal.history.uploads import discard_stale_uploads
     from portal.reports.rollups import catch_up
     from procedures.imports.worker import work_on_next
+    from procedures.indexes.pages import render_outdated
 
     backup_in_hand, most_bytes = threading.Lock(), _resident_bytes() + MOST_GROWTH_BYTES
     _start_backups(backup_in_hand)
-    sweep_at = time.monotonic() + SWEEP_SECONDS
+    sweep_at, may_be_outdated = time.monotonic() + SWEEP_SECONDS, True
     # Python drops a signal's exception if it comes while an object is being freed.
     while not (stop and stop.is_asked):
         if time.monotonic() > sweep_at:
@@ -58,6 +59,9 @@ def work_forever(*, until_swollen: bool = False, stop: Stop | None = None) -> No
             # In turns, so that counting a large history does not hold up a manual.
             catch_up(batches=5)
             if work_on_next():
+                continue
+            # After an upgrade. Until a page's turn comes, it is rendered for each reader.
+            if may_be_outdated := may_be_outdated and render_outdated():
                 continue
         except Error as error:
             logger.warning("The import worker is waiting for the database: %s", error)

@@ -7,13 +7,18 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.functional import SimpleLazyObject
 
-from portal.shop.models import Shop, WorkOrder
+from portal.shop.models import Car, Shop, WorkOrder
+from procedures.models import VehicleModel
+from procedures.sql import fetch_all, from_row
 
-# Every request asks this, and SQL spares it the building of a queryset.
+# Every page asks these, and building them as querysets would take longer than running them.
 _SHOP_OR_ELSE_FIRST = "SELECT * FROM shop_shop ORDER BY id = %s DESC, id LIMIT 1"
-_OPEN_ORDERS = (
-    WorkOrder.objects.filter(closed_at=None).select_related("car__vehicle").only("concern", "shop", "car").order_by()
-)
+_OPEN_ORDER = """
+    SELECT to_json(job), to_json(car), to_json(vehicle)
+    FROM (SELECT id, shop_id, car_id, concern FROM shop_workorder WHERE id = %s AND closed_at IS NULL) AS job
+    JOIN shop_car AS car ON car.id = job.car_id
+    LEFT JOIN procedures_vehiclemodel AS vehicle ON vehicle.id = car.vehicle_id
+"""
 
 
 def shop_in_use(request: HttpRequest) -> Shop | None:
@@ -27,7 +32,9 @@ def shop_in_use(request: HttpRequest) -> Shop | None:
 
 def order_in_hand(request: HttpRequest) -> WorkOrder | None:
     order_id = request.session.get("order")
-    return next(iter(_OPEN_ORDERS.filter(pk=order_id)), None) if order_id else None
+    for order, car, vehicle in fetch_all(_OPEN_ORDER, [order_id]) if order_id else ():
+        return from_row(WorkOrder, order, car=from_row(Car, car, vehicle=vehicle and from_row(VehicleModel, vehicle)))
+    return None
 
 
 def use_time_of(order: WorkOrder) -> None:

@@ -7,12 +7,13 @@ from django.db.models import Model
 
 from procedures.chunks import in_chunks
 from procedures.indexes.codes import code_uses_for
+from procedures.indexes.pages import rendered_pages_for
 from procedures.indexes.specs import specs_for
 from procedures.indexes.tools import add_tools, tool_uses_for
-from procedures.models import CodeUse, Procedure, Revision, SearchEntry, Spec, Tool, ToolUse, Word
+from procedures.models import CodeUse, Procedure, RenderedPage, Revision, SearchEntry, Spec, Tool, ToolUse, Word
 from procedures.search.entries import after_indexing, entries_for, word_counts
 
-INDEXES: tuple[type[Model], ...] = (Spec, ToolUse, CodeUse, SearchEntry)
+INDEXES: tuple[type[Model], ...] = (Spec, ToolUse, CodeUse, SearchEntry, RenderedPage)
 
 
 def index_rows(procedure: Procedure, revision: Revision, tools: dict[str, Tool]) -> Iterator[Model]:
@@ -21,6 +22,7 @@ def index_rows(procedure: Procedure, revision: Revision, tools: dict[str, Tool])
     yield from tool_uses_for(procedure, revision.document, tools)
     yield from code_uses_for(procedure, revision.document)
     yield from entries_for(procedure, revision.document, tools)
+    yield from rendered_pages_for(procedure, revision.document)
 
 
 def unindex(procedures: Iterable[Procedure]) -> None:

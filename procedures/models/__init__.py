@@ -2,7 +2,7 @@ from procedures.models.catalogue import CodeNote, Tool
 from procedures.models.contents import ContentsEntry, SourcePlace
 from procedures.models.editing import Draft, MissedSearch, Remark, Withdrawal
 from procedures.models.imports import Candidate, GonePage, Import, StagedPage
-from procedures.models.indexes import CodeUse, SearchEntry, Spec, ToolUse, Word
+from procedures.models.indexes import CodeUse, RenderedPage, SearchEntry, Spec, ToolUse, Word
 from procedures.models.library import Figure, Manual, VehicleModel
 from procedures.models.links import Reference
 from procedures.models.revisions import Procedure, Revision, SignOff
@@ -21,6 +21,7 @@ __all__ = [
     "Procedure",
     "Reference",
     "Remark",
+    "RenderedPage",
     "Revision",
     "SearchEntry",
     "SignOff",

@@ -57,6 +57,21 @@ class CodeUse(models.Model):
         return self.code
 
 
+class RenderedPage(models.Model):
+    """`content` is a `rendering.stored_pages.StoredPage`. It is used only by the `version` that rendered it."""
+
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="rendered_pages", db_index=False)
+    units = models.CharField(max_length=6)
+    version = models.CharField(max_length=16)
+    content = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["procedure", "units"], name="page_rendered_once")]
+
+    def __str__(self) -> str:
+        return f"{self.procedure} in {self.units} units"
+
+
 class SearchEntry(models.Model):
     class Kind(models.TextChoices):
         PROCEDURE = "procedure"

@@ -109,8 +109,14 @@ class Revision(models.Model):
         return [Finding(**stored) for stored in self.stored_findings]
 
     @property
+    def is_held_back(self) -> bool:
+        """The live one's is known without its document."""
+        return self.procedure.is_held_back if self.pk == self.procedure.live_id else bool(self.document.held_back)
+
+    @property
     def is_checked(self) -> bool:
-        return hasattr(self, "sign_off")
+        """A query that has found no sign-off can say so in `has_sign_off`, which spares another."""
+        return getattr(self, "has_sign_off", True) and hasattr(self, "sign_off")
 
 
 def bulk_of(path: str = "") -> list[str]:

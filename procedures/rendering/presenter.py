@@ -1,13 +1,14 @@
 """Show a document's text to one reader: references become links, and figures find their pictures."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.functional import cached_property
-from django.utils.html import escape, format_html, format_html_join
+from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from procedures.core.format.document import Document, Figure, Link
@@ -22,10 +23,7 @@ from procedures.rendering.units import convert_html_text
 # Private-use characters hold a reference's place while the Markdown around it is converted.
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _TAG_OR_PLACE = re.compile(rf"(<(?:[^>\"]|\"[^\"]*\")*>|{_OPEN}\d+{_CLOSE})")
-
-
-# Text with its references taken out: HTML, with a link wherever one goes.
-_Pieces = tuple[str | Link, ...]
+MOST_CHOICES = 9
 
 
 @memoize
@@ -39,12 +37,45 @@ def _links(document: Document) -> set[Link]:
 
 
 @memoize
-def _picture_names(document: Document) -> list[str]:
+def picture_names(document: Document) -> list[str]:
     return list({block.picture for _, block in document.blocks() if isinstance(block, Figure) and block.picture})
 
 
+class BasePresenter(ABC):
+    """A document's own words in one system of units. Its links and figures depend on the library around it."""
+
+    document: Document
+    units: str
+
+    @abstractmethod
+    def link(self, link: Link) -> SafeString: ...
+
+    @abstractmethod
+    def figure(self, figure: Figure) -> SafeString: ...
+
+    def line(self, text: str) -> SafeString:
+        """Plain text that may hold references."""
+        return self._shown(text, escape)
+
+    def prose(self, markdown: str) -> SafeString:
+        return self._shown(markdown, self.prose_html)
+
+    def prose_html(self, markdown: str) -> str:
+        html = to_html(markdown).replace("<table>", '<div class="scrolls" tabindex="0"><table>')
+        return html.replace("</table>", "</table></div>")
+
+    def _shown(self, text: str, as_html: Callable[[str], str]) -> SafeString:
+        marked, links = _hold_places(text)
+        places = {f"{_OPEN}{number}{_CLOSE}": link for number, link in enumerate(links)}
+        # Tags are passed over whole, so a reference typed inside a link's address cannot break out of it.
+        pieces = _TAG_OR_PLACE.split(as_html(marked))
+        pieces[::2] = [convert_html_text(words, self.units) for words in pieces[::2]]
+        pieces[1::2] = [self.link(places[piece]) if piece in places else piece for piece in pieces[1::2]]
+        return SafeString("".join(pieces))
+
+
 @dataclass(frozen=True)
-class Presenter:
+class Presenter(BasePresenter):
     document: Document
     vehicle: VehicleModel
     manual: Manual
@@ -70,52 +101,33 @@ class Presenter:
 
     @cached_property
     def _pictures(self) -> dict[str, int]:
-        return dict(self.manual.figures.filter(name__in=_picture_names(self.document)).values_list("name", "pk"))
-
-    def picture_url(self, figure: Figure) -> str:
-        return reverse("figure", args=[self._pictures[figure.picture]]) if figure.picture in self._pictures else ""
+        return picture_ids(self.manual, picture_names(self.document))
 
     def link(self, link: Link) -> SafeString:
-        targets = self.targets.get(link_key(link), [])
-        urls = [procedure_url(self.vehicle, target.pk, section=link.section) for target in targets]
-        if len(targets) == 1:
-            return format_html('<a href="{}">{}</a>', urls[0], label(link, targets[0]))
-        if not targets and (gone := self._bound.get(link_key(link))):
-            why = procedure_url(self.vehicle, gone[0].pk)
-            return format_html('{} <small>(<a href="{}">withdrawn</a>)</small>', label(link, gone[0]), why)
-        if not targets:
-            return format_html('<span class="unresolved">{} <small>(not in the library)</small></span>', link)
-        choices = format_html_join(", ", '<a href="{}">{}</a>', ((url, n) for n, url in enumerate(urls[:9], start=1)))
-        return format_html("{} <small>(several pages have this name: {})</small>", link, choices)
+        return link_html(link, self._bound, self.vehicle)
 
-    def line(self, text: str) -> SafeString:
-        """Plain text that may hold references."""
-        return self._shown(text, escape)
-
-    def prose(self, markdown: str) -> SafeString:
-        return self._shown(markdown, _prose_html)
-
-    def _shown(self, text: str, as_html: Callable[[str], str]) -> SafeString:
-        pieces = _in_pieces(text, as_html, self.units)
-        return SafeString("".join([piece if isinstance(piece, str) else self.link(piece) for piece in pieces]))
+    def figure(self, figure: Figure) -> SafeString:
+        return figure_html(figure, self._pictures)
 
 
-def _prose_html(markdown: str) -> str:
-    html = to_html(markdown).replace("<table>", '<div class="scrolls" tabindex="0"><table>')
-    return html.replace("</table>", "</table></div>")
+def link_html(link: Link, targets: Targets, vehicle: VehicleModel) -> SafeString:
+    pages = targets.get(link_key(link), [])
+    live = [page for page in pages if not page.is_withdrawn]
+    context = {
+        "label": str(label(link, (live or pages)[0]) if pages and len(live) < 2 else link),
+        "urls": [procedure_url(vehicle, page.pk, section=link.section) for page in live[:MOST_CHOICES]],
+        "withdrawn_url": procedure_url(vehicle, pages[0].pk) if pages and not live else "",
+    }
+    return SafeString(render_to_string("procedures/parts/link.html", context).strip())
 
 
-def _in_pieces(text: str, as_html: Callable[[str], str], units: str) -> _Pieces:
-    marked, links = _hold_places(text)
-    places = {f"{_OPEN}{number}{_CLOSE}": link for number, link in enumerate(links)}
-    # Tags are passed over whole, so a reference typed inside a link's address cannot break out of it.
-    split = enumerate(_TAG_OR_PLACE.split(as_html(marked)))
-    pieces = (places.get(piece, piece) if index % 2 else convert_html_text(piece, units) for index, piece in split)
-    joined: list[str | Link] = []
-    for is_link, group in groupby(pieces, lambda piece: isinstance(piece, Link)):
-        alike = list(group)
-        joined += alike if is_link else ["".join(map(str, alike))]
-    return tuple(joined)
+def picture_ids(manual: Manual, names: list[str]) -> dict[str, int]:
+    return dict(manual.figures.filter(name__in=names).values_list("name", "pk")) if names else {}
+
+
+def figure_html(figure: Figure, pictures: dict[str, int]) -> SafeString:
+    url = reverse("figure", args=[pictures[figure.picture]]) if figure.picture in pictures else ""
+    return render_to_string("procedures/parts/figure.html", {"url": url, "caption": figure.caption})
 
 
 def _hold_places(text: str) -> tuple[str, list[Link]]:

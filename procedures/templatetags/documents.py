@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django import template
+from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from procedures.core.format import plain
@@ -17,7 +18,6 @@ from procedures.core.format.document import (
     Link,
     Notice,
     PlacedStep,
-    Section,
     Tool,
     ToStep,
     is_doubt,
@@ -25,10 +25,11 @@ from procedures.core.format.document import (
 )
 from procedures.core.format.flowchart import Flowchart
 from procedures.core.format.references import without_brackets
-from procedures.models import Remark, VehicleModel
+from procedures.models import Remark, Revision, VehicleModel
 from procedures.models.catalogue import tool_key
 from procedures.queries.links import procedure_url
-from procedures.rendering.presenter import Presenter
+from procedures.rendering.presenter import BasePresenter
+from procedures.rendering.sections import RenderedSection, render_sections
 from procedures.rendering.units import torque_pass, with_conversions
 
 register = template.Library()
@@ -40,8 +41,8 @@ register.filter("summary", plain.opening_sentence)
 register.filter("branch_text", plain.branch_text)
 
 
-def _presenter(context: template.Context) -> Presenter:
-    presenter: Presenter = context["presenter"]
+def _presenter(context: template.Context) -> BasePresenter:
+    presenter: BasePresenter = context["presenter"]
     return presenter
 
 
@@ -61,8 +62,20 @@ def reference(context: template.Context, link: Link) -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def picture_url(context: template.Context, figure: Figure) -> str:
-    return _presenter(context).picture_url(figure)
+def figure(context: template.Context, block: Figure) -> SafeString:
+    return _presenter(context).figure(block)
+
+
+@register.simple_tag(takes_context=True)
+def document_sections(context: template.Context) -> list[RenderedSection]:
+    is_published, is_worksheet = bool(context.get("revision")), bool(context.get("is_worksheet"))
+    return render_sections(_presenter(context), is_published=is_published, is_worksheet=is_worksheet)
+
+
+@register.simple_tag(takes_context=True)
+def remark_url(context: template.Context, revision: Revision) -> str:
+    """The form for a note or flag, which leads back to this page."""
+    return reverse("new-remark", args=[revision.pk], query={"next": context["request"].path})
 
 
 @register.simple_tag(takes_context=True)
@@ -73,11 +86,6 @@ def following_step(context: template.Context, placed: PlacedStep, target: ToStep
 @register.filter
 def type_name(part: object) -> str:
     return type(part).__name__
-
-
-@register.filter
-def placed_steps(section: Section) -> list[PlacedStep]:
-    return [PlacedStep(section, step) for step in section.steps]
 
 
 @register.filter

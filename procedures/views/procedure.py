@@ -12,38 +12,40 @@ from procedures.actions.publish import mark_checked
 from procedures.core.format.flowchart import flowchart
 from procedures.models import Procedure, Revision, VehicleModel
 from procedures.queries.links import procedure_url, used_by
+from procedures.queries.pages import live_page
 from procedures.queries.remarks import remarks_by_step
-from procedures.rendering.presenter import Presenter, has_rules
+from procedures.rendering.presenter import Presenter
+from procedures.rendering.stored_pages import fill_in
+from procedures.sql import prepared_statements
 from procedures.views.forms import redirect_back
 from procedures.views.library import follows_moved_manual, usual_vehicle
-from procedures.views.procedure_page import live_revision
 from procedures.views.refusing import showing_refusal
 
 
-def page_context(request: HttpRequest, vehicle: VehicleModel, revision: Revision) -> dict[str, Any]:
+def page_context(vehicle: VehicleModel, revision: Revision) -> dict[str, Any]:
     procedure = revision.procedure
-    return {
-        "vehicle": vehicle,
-        "manual": procedure.manual,
-        "procedure": procedure,
-        "revision": revision,
-        "presenter": Presenter.of(revision, vehicle, signed_in(request).units),
-    }
+    return {"vehicle": vehicle, "manual": procedure.manual, "procedure": procedure, "revision": revision}
 
 
 @require_safe
 @follows_moved_manual
+@prepared_statements()
 def procedure(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> HttpResponse:
-    vehicle, revision = live_revision(vehicle_slug, procedure_id)
-    context = page_context(request, vehicle, revision)
+    vehicle, revision, page, is_remarked = live_page(vehicle_slug, procedure_id, signed_in(request).units)
+    context = page_context(vehicle, revision)
     if revision.procedure.is_withdrawn:
         return render(request, "procedures/withdrawn.html", context, status=410)
+    show_chart = "chart" in request.GET
+    fill_in(page, revision, vehicle)
     context |= {
-        "remarks": remarks_by_step(revision),
+        "sections": page["sections"],
+        "codes": page["codes"],
+        "has_rules": page["has_rules"],
+        "remarks": remarks_by_step(revision) if is_remarked else {},
         "used_by": used_by(revision.procedure, vehicle),
-        "has_rules": has_rules(revision.document),
-        "show_chart": "chart" in request.GET,
-        "chart": flowchart(revision.document) if "chart" in request.GET else None,
+        "is_worksheet": False,
+        "show_chart": show_chart,
+        "chart": flowchart(revision.document) if show_chart else None,
     }
     return render(request, "procedures/procedure.html", context)
 
@@ -53,7 +55,11 @@ def procedure(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> Htt
 def worksheet(request: HttpRequest, vehicle_slug: str, revision_id: int) -> HttpResponse:
     vehicle = get_object_or_404(VehicleModel, slug=vehicle_slug)
     revision = get_object_or_404(Revision, pk=revision_id, procedure__manual__vehicles=vehicle)
-    context = page_context(request, vehicle, revision) | {"remarks": remarks_by_step(revision), "is_worksheet": True}
+    context = page_context(vehicle, revision) | {
+        "presenter": Presenter.of(revision, vehicle, signed_in(request).units),
+        "remarks": remarks_by_step(revision),
+        "is_worksheet": True,
+    }
     return render(request, "procedures/worksheet.html", context)
 
 

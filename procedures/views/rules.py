@@ -10,9 +10,10 @@ from procedures.access import signed_in
 from procedures.core.format.document import Document, Notice
 from procedures.core.rules import Input, Outcome, RuleTable, evaluate, tables_in, values_from_codes, values_from_frame
 from procedures.core.scans import BadScan, read_freeze_frame, read_typed_codes
+from procedures.queries.pages import live_page
+from procedures.rendering.presenter import Presenter
 from procedures.views.library import follows_moved_manual
 from procedures.views.procedure import page_context
-from procedures.views.procedure_page import live_revision
 
 # The frame travels in the address, and servers refuse long ones.
 LONGEST_FRAME = 6000
@@ -54,8 +55,8 @@ class Worked:
 @require_safe
 @follows_moved_manual
 def panel(request: HttpRequest, vehicle_slug: str, procedure_id: int) -> HttpResponse:
-    vehicle, revision = live_revision(vehicle_slug, procedure_id)
-    context = page_context(request, vehicle, revision)
+    vehicle, revision, *_ = live_page(vehicle_slug, procedure_id, signed_in(request).units)
+    context = page_context(vehicle, revision) | {"presenter": Presenter.of(revision, vehicle, signed_in(request).units)}
     if revision.procedure.is_withdrawn:
         return render(request, "procedures/withdrawn.html", context, status=410)
     units, scan = signed_in(request).units, _scan(request.GET)

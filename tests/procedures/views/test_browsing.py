@@ -6,7 +6,7 @@ from portal.accounts.tokens import issue_token
 from procedures.actions.drafts import withdraw
 from procedures.actions.remarks import add_remark
 from procedures.core.format.document import Link
-from procedures.models import MissedSearch, Tool, VehicleModel
+from procedures.models import MissedSearch, Procedure, Tool, VehicleModel
 from procedures.queries.links import procedure_url, targets_by_title, used_by
 from tests import build
 
@@ -59,7 +59,10 @@ def test_a_page_is_not_said_to_be_used_by_references_that_lead_elsewhere():
         build.procedure("Pump", "See [[Flush]]."),
         build.procedure("Inverter", "See [[Flush]].", into=other),
     )
-    users = [[use.procedure for use in used_by(one, build.vehicle())] for one in (exact, by_prefix, namesake)]
+    users = [
+        [Procedure(pk=use.procedure_id) for use in used_by(one, build.vehicle())]
+        for one in (exact, by_prefix, namesake)
+    ]
     assert users == [[pump], [], [inverter]]
 
 

@@ -1,4 +1,4 @@
-"""What a process keeps never outlives a change, whichever server made it."""
+"""A page is rendered at publishing, and still shows every later change at once."""
 
 import re
 import uuid
@@ -33,8 +33,6 @@ def job(db):
 
 @pytest.fixture
 def read(job, technician):
-    """The page has been drawn, and so kept, before each test changes anything."""
-
     def read(client=technician, vehicle=None):
         return client.get(procedure_url(vehicle or job.manual.vehicles.first(), job.pk)).text
 

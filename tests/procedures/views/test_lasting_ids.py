@@ -80,7 +80,10 @@ def test_links_and_calls_follow_a_page_whose_title_passes_to_another(admin, pump
     assert leads_to(head) == [[pump]]
     assert ">Main pump</a>" in read(admin, head)
     assert list(gather_kit(head, build.vehicle()).jobs.values()) == [head, pump]
-    assert (used_by(other, build.vehicle()), [use.procedure for use in used_by(pump, build.vehicle())]) == ([], [head])
+    assert (used_by(other, build.vehicle()), [use.title for use in used_by(pump, build.vehicle())]) == (
+        [],
+        [head.title],
+    )
 
     first = head.live
     edit(admin, head, ("Do [[Main pump]].", "Do [[Main pump]], then [[Water pump]]."))
