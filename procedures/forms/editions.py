@@ -1,8 +1,7 @@
 """What an admin decides about a new edition."""
 
-from typing import Any
-
 from django import forms
+from django.http import QueryDict
 
 from procedures.imports.gone import earlier_files
 from procedures.models import Import
@@ -14,8 +13,8 @@ class _FilesField(forms.ModelMultipleChoiceField[Import]):
 
 
 class FilesReplacedForm(forms.Form):
-    files = _FilesField(None, label="It is a new edition of", required=False, widget=forms.CheckboxSelectMultiple)
+    replaces = _FilesField(None, label="It is a new edition of", required=False, widget=forms.CheckboxSelectMultiple)
 
-    def __init__(self, *arguments: Any, job: Import) -> None:
-        super().__init__(*arguments, initial={"files": job.replaces.all()})
-        self.fields["files"].queryset = earlier_files(job)  # type: ignore[attr-defined]
+    def __init__(self, job: Import, data: QueryDict | None = None) -> None:
+        super().__init__(data, initial={"replaces": job.replaces.all()})
+        self.fields["replaces"].queryset = earlier_files(job)  # type: ignore[attr-defined]

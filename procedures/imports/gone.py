@@ -59,7 +59,7 @@ def _is_edition(job: Import, page_count: int, earlier: Import, shared: int) -> b
     return 2 * shared > had and 3 * shared >= page_count
 
 
-def repeats_elsewhere(job: Import, replaced: Iterable[int | Import]) -> QuerySet[Candidate]:
+def repeats_elsewhere(job: Import, replaced: Iterable[int]) -> QuerySet[Candidate]:
     """A subquery for a page: where it also stands in a file that stays in the manual."""
     others = list(earlier_files(job).exclude(pk__in=replaced).values_list("pk", flat=True))
     return Candidate.objects.filter(procedure=OuterRef("pk"), claim=Candidate.Claim.REPEAT, source__in=others)

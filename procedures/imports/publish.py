@@ -99,7 +99,7 @@ def _take_over_pages(job: Import) -> None:
     own = job.candidates.filter(claim=Candidate.Claim.OWN, procedure=OuterRef("pk"))
     Procedure.objects.filter(Exists(own)).update(source_page=Subquery(own.values("pk")), is_gone=False)
     # One that it lacks and another file has goes to that file.
-    repeats = repeats_elsewhere(job, job.replaces.all())
+    repeats = repeats_elsewhere(job, job.replaces.values_list("pk", flat=True))
     left = Procedure.objects.filter(Exists(repeats), source_page__source__in=job.replaces.all())
     left.update(source_page=Subquery(repeats.order_by("-source").values("pk")[:1]))
 

@@ -22,7 +22,7 @@ from procedures.models import Candidate, Import, Manual, Procedure, Reference, R
 from procedures.search.entries import word_counts
 from procedures.sql import fetch_all
 
-_Binding = Reference.targets.through
+_Binding: type[Model] = Reference.targets.through
 # Other staged rows refer to these, so their ids are taken from their sequences beforehand.
 _WITH_RESERVED_IDS = (Procedure, Revision, Reference)
 
@@ -92,40 +92,40 @@ def _prepare(job: Import, manual: Manual, planned: Mapping[int, Publication]) ->
 def _links(publication: Publication, revision: Revision) -> Iterator[Model]:
     references = list(references_for(revision, read_ids(publication.source)[1].links))
     ids = _reserve_ids(Reference, len(references)) if references else ()
-    for reference, reference.pk in zip(references, ids, strict=True):
+    for reference, reference_id in zip(references, ids, strict=True):
+        reference.pk = reference_id
         yield reference
         for target in (publication.links or {}).get(reference.key, ()):
             yield _Binding(reference_id=reference.pk, procedure_id=target)
 
 
-def _fields(model: type[Model]) -> "list[Field[Any, Any]]":
+def _fields(model: type[Model]) -> "dict[str, Field[Any, Any]]":
+    """By column."""
     numbered = None if model in _WITH_RESERVED_IDS else model._meta.auto_field
-    return [field for field in model._meta.concrete_fields if field is not numbered]
+    return {str(field.column): field for field in model._meta.concrete_fields if field is not numbered}
 
 
 def _by_table(rows: Iterable[Model]) -> dict[str, list[dict[str, Any]]]:
     tables = defaultdict(list)
     for row in rows:
-        tables[row._meta.db_table].append({field.column: field.value_from_object(row) for field in _fields(type(row))})
+        values = {column: field.value_from_object(row) for column, field in _fields(type(row)).items()}
+        tables[row._meta.db_table].append(values)
     return tables
 
 
 def insert_staged(job: Import) -> None:
     """Postgres copies the rows by itself, so this is quick and takes none of our memory."""
-    updated = ", ".join(f"{column} = excluded.{column}" for column in _columns(Procedure, LISTED_FIELDS))
+    listed = (column for column, field in _fields(Procedure).items() if field.name in LISTED_FIELDS)
+    updated = ", ".join(f'"{column}" = excluded."{column}"' for column in listed)
     _insert(job, Procedure, f"ON CONFLICT (id) DO UPDATE SET {updated}")
     for model in (Revision, Reference, _Binding, *INDEXES):
         _insert(job, model)
 
 
-def _columns(model: type[Model], names: Iterable[str]) -> list[str]:
-    return [connection.ops.quote_name(field.column) for field in _fields(model) if field.name in names]
-
-
 def _insert(job: Import, model: type[Model], on_conflict: str = "") -> None:
     table, fields = model._meta.db_table, _fields(model)
-    columns = [connection.ops.quote_name(field.column) for field in fields]
-    is_time = [getattr(field, "auto_now_add", False) for field in fields]
+    columns = [f'"{column}"' for column in fields]
+    is_time = [getattr(field, "auto_now_add", False) for field in fields.values()]
     values = ["clock_timestamp()" if now else f"made.{column}" for column, now in zip(columns, is_time, strict=True)]
     with connection.cursor() as cursor:
         cursor.execute(

@@ -76,10 +76,10 @@ def all_new(request: HttpRequest, import_id: int) -> HttpResponse:
 @editors_only
 def files_replaced(request: HttpRequest, import_id: int) -> HttpResponse:
     job = get_object_or_404(Import, pk=import_id)
-    form = FilesReplacedForm(request.POST, job=job)
+    form = FilesReplacedForm(job, request.POST)
     with showing_refusal(request):
         if form.is_valid():
-            choose_files_replaced(job, form.cleaned_data["files"])
+            choose_files_replaced(job, form.cleaned_data["replaces"])
         else:
             messages.error(request, "The manual's files have changed since you opened this page. Choose again.")
     return redirect(job)

@@ -111,7 +111,7 @@ def _decisions(job: Import) -> dict[str, Any]:
         "question": open_questions(job).only("pk").first(),
         "gone": {"misread": misread, "offered": job.gone_pages.filter(is_kept=False).count() - misread},
         "replaces": job.replaces.all(),
-        "files_form": FilesReplacedForm(job=job),
+        "files_form": FilesReplacedForm(job),
         "others_ready": batch.exclude(pk=job.pk).count(),
         "batch_has_gone": batch.filter(gone_pages__is_kept=False).exists(),
     }

@@ -180,7 +180,7 @@ def test_an_admin_can_say_which_file_it_is_an_edition_of(desk):
     first = desk.load(text(job("knock"), job("pump"), job("fan")), "engine.txt", manual="Service")
     edition = desk.read(text(job("pump")), "shorter.txt", manual="Service")
     assert "It adds to the manual" in review(desk, edition).text
-    desk.client.post(f"/imports/{edition.pk}/replaces/", {"files": [first.pk]})
+    desk.client.post(f"/imports/{edition.pk}/replaces/", {"replaces": [first.pk]})
     desk.work()
     assert len(gone(edition)) == 2
 
