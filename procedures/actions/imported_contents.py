@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
 
-from django.db.models import Min
+from django.db import connection
+from django.db.models import Min, Q
 
 from procedures.actions.filing import file_by_system
 from procedures.chunks import in_chunks
@@ -16,8 +19,39 @@ from procedures.queries.contents import is_overruled, source_places_of
 # A new entry's position, until its folder is put in order.
 _UNSORTED = 0
 
+# These send a column of values at a time. The ORM takes three times as long over a large manual.
+_SAVE_SOURCES = r"""
+    INSERT INTO procedures_sourceplace AS stored (manual_id, folders, key, procedure_id, entry_id, "order", is_hint)
+    SELECT %s, string_to_array(path, E'\n'), key, page, entry, rank, is_hint
+    FROM unnest(%s::text[], %s::text[], %s::bigint[], %s::bigint[], %s::int[], %s::bool[])
+        AS new (path, key, page, entry, rank, is_hint)
+    ON CONFLICT (manual_id, key, procedure_id) DO UPDATE
+    SET entry_id = excluded.entry_id, is_hint = excluded.is_hint, "order" = least(stored."order", excluded."order")
+"""
+_SET_POSITIONS = """
+    UPDATE procedures_contentsentry AS entry SET position = new.position
+    FROM unnest(%s::bigint[], %s::int[]) AS new (id, position) WHERE entry.id = new.id
+"""
+
 Page = tuple[int, Sequence[Place]]
 FolderEntries = dict[Folders, ContentsEntry | None]
+
+
+class _Source(NamedTuple):
+    """A `SourcePlace` to save. A folder's has no page."""
+
+    page: int | None
+    place: Place
+    entry: ContentsEntry | None
+
+
+class _Sibling(NamedTuple):
+    """`order` is None for an entry that the file lacks or an admin has arranged."""
+
+    pk: int
+    parent: int | None
+    position: int
+    order: int | None
 
 
 def place_imported(manual: Manual, pages: Iterable[Page], empty_folders: Iterable[Place] = ()) -> None:
@@ -32,11 +66,14 @@ def place_imported(manual: Manual, pages: Iterable[Page], empty_folders: Iterabl
         if unplaced := [page for page, places in chunk if not places]:
             file_by_system(list(manual.procedures.filter(pk__in=unplaced)), {})
     _remove_emptied(manual, left)
-    for entries in in_chunks(_repositioned(manual)):
-        # An upsert, because bulk_update's CASE grows with the square of the rows.
-        ContentsEntry.objects.bulk_create(
-            entries, update_conflicts=True, unique_fields=["pk"], update_fields=["position"]
-        )
+    for moved in in_chunks(_new_positions(manual)):
+        _execute_for_rows(_SET_POSITIONS, moved)
+
+
+def _execute_for_rows(sql: str, rows: Sequence[tuple[object, ...]], *first: object) -> None:
+    if rows:
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [*first, *map(list, zip(*rows, strict=True))])
 
 
 def _folders_for(manual: Manual, places: Iterable[Place]) -> FolderEntries:
@@ -45,17 +82,12 @@ def _folders_for(manual: Manual, places: Iterable[Place]) -> FolderEntries:
     for place in sorted(places, key=lambda place: place.order):
         for depth in range(len(place.folders)):
             orders.setdefault(tuple(place.folders[: depth + 1]), place.order)
-    stored = manual.source_places.filter(procedure=None, key__in=map(folders_key, orders)).select_related("entry")
-    known = {tuple(source.folders): source for source in stored}
-    found: FolderEntries = {(): None} | {path: source.entry for path, source in known.items()}
-    for _, paths in groupby(sorted(orders.keys() - known.keys(), key=len), key=len):
+    keys = {folders_key(path): path for path in orders}
+    stored = manual.source_places.filter(procedure=None, key__in=keys).select_related("entry").defer("folders")
+    found: FolderEntries = {(): None} | {keys[source.key]: source.entry for source in stored}
+    for _, paths in groupby(sorted(orders.keys() - found.keys(), key=len), key=len):
         found |= _add_folders(manual, {path: found[path[:-1]] for path in paths})
-    earlier = {path: source.order for path, source in known.items() if source.order is not None}
-    _save_sources(
-        SourcePlace(manual=manual, folders=list(path), key=folders_key(path), entry=found[path], order=order)
-        for path, order in orders.items()
-        if path not in earlier or order < earlier[path]
-    )
+    _save_sources(manual, (_Source(None, Place(path, order), found[path]) for path, order in orders.items()))
     return found
 
 
@@ -74,14 +106,12 @@ def _add_folders(manual: Manual, parents: FolderEntries) -> FolderEntries:
     return found
 
 
-def _save_sources(sources: Iterable[SourcePlace]) -> None:
-    SourcePlace.objects.bulk_create(
-        sources,
-        batch_size=2_000,
-        update_conflicts=True,
-        unique_fields=["manual", "key", "procedure"],
-        update_fields=["entry", "order", "is_hint"],
-    )
+def _save_sources(manual: Manual, sources: Iterable[_Source]) -> None:
+    rows = [
+        ("\n".join(place.folders), folders_key(place.folders), page, entry and entry.pk, place.order, place.is_hint)
+        for page, place, entry in sources
+    ]
+    _execute_for_rows(_SAVE_SOURCES, rows, manual.pk)
 
 
 def _place_pages(manual: Manual, pages: list[Page]) -> set[int | None]:
@@ -92,7 +122,7 @@ def _place_pages(manual: Manual, pages: list[Page]) -> set[int | None]:
     entries: defaultdict[int | None, list[ContentsEntry]] = defaultdict(list)
     for entry in ContentsEntry.objects.filter(procedure__in=wanted):
         entries[entry.procedure_id].append(entry)
-    sources: list[SourcePlace] = []
+    sources: list[_Source] = []
     vacated: list[ContentsEntry] = []
     for page, places in wanted.items():
         merged = _merge(manual, page, places, before[page], entries[page], folders)
@@ -100,7 +130,7 @@ def _place_pages(manual: Manual, pages: list[Page]) -> set[int | None]:
         vacated += _vacated(before[page], merged, entries[page])
     new = {id(source.entry): source.entry for source in sources if source.entry and source.entry.pk is None}
     ContentsEntry.objects.bulk_create(new.values(), batch_size=2_000)
-    _save_sources(sources)
+    _save_sources(manual, sources)
     SourcePlace.objects.filter(procedure__in=wanted, order=None).delete()
     ContentsEntry.objects.filter(pk__in=[entry.pk for entry in vacated]).delete()
     return {entry.parent_id for entry in vacated}
@@ -113,7 +143,7 @@ def _merge(
     before: list[SourcePlace],
     entries: list[ContentsEntry],
     folders: FolderEntries,
-) -> list[SourcePlace]:
+) -> list[_Source]:
     """Gives each of the maker's places the entry that stands for it, which is unsaved if it is new."""
     by_id: dict[int | None, ContentsEntry] = {entry.pk: entry for entry in entries}
     by_folder = {entry.parent_id: entry for entry in entries}
@@ -123,19 +153,22 @@ def _merge(
     chosen = [entry for path, entry in known.items() if path not in wanted and (not entry or entry.is_arranged)]
     sources = []
     for path, place in wanted.items():
-        new = ContentsEntry(manual=manual, procedure_id=page, position=_UNSORTED).put_in(folders[path])
+        folder = folders[path]
+        folder_id = folder.pk if folder else None
         if path in known:
             entry = known[path]
-        elif chosen and new.parent_id not in by_folder:
+        elif folder_id in by_folder:
+            entry = by_folder[folder_id]
+        elif chosen:
             entry = chosen.pop(0)
         else:
-            entry = by_folder.setdefault(new.parent_id, new)
-        stated = {"folders": list(path), "key": folders_key(path), "order": place.order, "is_hint": place.is_hint}
-        sources.append(SourcePlace(manual=manual, procedure_id=page, entry=entry, **stated))
+            entry = ContentsEntry(manual_id=manual.pk, procedure_id=page, position=_UNSORTED).put_in(folder)
+            by_folder[folder_id] = entry
+        sources.append(_Source(page, place, entry))
     return sources
 
 
-def _vacated(before: list[SourcePlace], after: list[SourcePlace], entries: list[ContentsEntry]) -> list[ContentsEntry]:
+def _vacated(before: list[SourcePlace], after: list[_Source], entries: list[ContentsEntry]) -> list[ContentsEntry]:
     """The places that the maker has taken a page from, but never its last."""
     used = [source.entry for source in after if source.entry]
     dropped = {source.entry_id for source in before} - {entry.pk for entry in used}
@@ -152,27 +185,26 @@ def _remove_emptied(manual: Manual, folder_ids: set[int | None]) -> None:
         folder_ids = set(parents.values())
 
 
-def _repositioned(manual: Manual) -> Iterator[ContentsEntry]:
-    entries = manual.contents.annotate(order=Min("source_places__order")).order_by("parent", "position", "pk")
-    for _, group in groupby(entries.iterator(), key=lambda entry: entry.parent_id):
-        siblings = list(group)
-        orders = {entry: entry.order for entry in siblings if entry.order is not None and not entry.is_arranged}
-        for position, entry in enumerate(_in_order(list(siblings), dict(orders)), start=1):
+def _new_positions(manual: Manual) -> Iterator[tuple[int, int]]:
+    """The id and position of each entry whose position must change."""
+    entries = manual.contents.annotate(order=Min("source_places__order", filter=Q(is_arranged=False)))
+    rows = entries.order_by("parent", "position", "pk").values_list(*_Sibling._fields).iterator()
+    for _, siblings in groupby(map(_Sibling._make, rows), key=lambda entry: entry.parent):
+        for position, entry in enumerate(_in_order(list(siblings)), start=1):
             if entry.position != position:
-                entry.position = position
-                yield entry
+                yield entry.pk, position
 
 
-def _in_order(siblings: list[ContentsEntry], orders: dict[ContentsEntry, int]) -> list[ContentsEntry]:
+def _in_order(siblings: list[_Sibling]) -> list[_Sibling]:
     """The file's entries share their slots out in its order, each bringing the new ones that follow it. Others stay."""
-    runs: list[list[ContentsEntry]] = [[]]
-    for entry in sorted(orders, key=orders.__getitem__):
+    runs: list[list[_Sibling]] = [[]]
+    for entry in sorted((entry for entry in siblings if entry.order is not None), key=attrgetter("order")):
         if entry.position != _UNSORTED:
             runs.append([])
         runs[-1].append(entry)
     leading, *rest = runs
+    slots = [entry for entry in siblings if entry.order is None or entry.position != _UNSORTED]
     if not rest:
-        return [entry for entry in siblings if entry not in orders] + leading
+        return slots + leading
     filling = iter([leading + rest[0], *rest[1:]])
-    slots = (entry for entry in siblings if entry not in orders or entry.position != _UNSORTED)
-    return [entry for slot in slots for entry in (next(filling) if slot in orders else [slot])]
+    return [entry for slot in slots for entry in ([slot] if slot.order is None else next(filling))]
