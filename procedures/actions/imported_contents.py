@@ -57,7 +57,7 @@ class _Sibling(NamedTuple):
 def place_imported(manual: Manual, pages: Iterable[Page], empty_folders: Iterable[Place] = ()) -> None:
     """`pages` are the procedure ids of all the file's pages, each with its places. The caller has locked the manual."""
     manual.source_places.exclude(order=None).update(order=None)
-    left: set[int | None] = set()
+    left: set[int] = set()
     for places in in_chunks(empty_folders):
         _folders_for(manual, places)
     for chunk in in_chunks(pages):
@@ -70,7 +70,7 @@ def place_imported(manual: Manual, pages: Iterable[Page], empty_folders: Iterabl
         _execute_for_rows(_SET_POSITIONS, moved)
 
 
-def _execute_for_rows(sql: str, rows: Sequence[tuple[object, ...]], *first: object) -> None:
+def _execute_for_rows(sql: str, rows: Sequence[tuple[object, ...]], *first: int) -> None:
     if rows:
         with connection.cursor() as cursor:
             cursor.execute(sql, [*first, *map(list, zip(*rows, strict=True))])
@@ -114,7 +114,7 @@ def _save_sources(manual: Manual, sources: Iterable[_Source]) -> None:
     _execute_for_rows(_SAVE_SOURCES, rows, manual.pk)
 
 
-def _place_pages(manual: Manual, pages: list[Page]) -> set[int | None]:
+def _place_pages(manual: Manual, pages: list[Page]) -> set[int]:
     """Gives the ids of the folders that pages have left."""
     before = source_places_of(page for page, _ in pages)
     wanted = {page: places for page, places in pages if not is_overruled(places, before[page])}
@@ -128,12 +128,12 @@ def _place_pages(manual: Manual, pages: list[Page]) -> set[int | None]:
         merged = _merge(manual, page, places, before[page], entries[page], folders)
         sources += merged
         vacated += _vacated(before[page], merged, entries[page])
-    new = {id(source.entry): source.entry for source in sources if source.entry and source.entry.pk is None}
+    new = {id(entry): entry for _, _, entry in sources if entry and entry.pk is None}
     ContentsEntry.objects.bulk_create(new.values(), batch_size=2_000)
     _save_sources(manual, sources)
     SourcePlace.objects.filter(procedure__in=wanted, order=None).delete()
     ContentsEntry.objects.filter(pk__in=[entry.pk for entry in vacated]).delete()
-    return {entry.parent_id for entry in vacated}
+    return {entry.parent_id for entry in vacated if entry.parent_id}
 
 
 def _merge(
@@ -176,13 +176,13 @@ def _vacated(before: list[SourcePlace], after: list[_Source], entries: list[Cont
     return vacated if used or len(vacated) < len(entries) else vacated[1:]
 
 
-def _remove_emptied(manual: Manual, folder_ids: set[int | None]) -> None:
+def _remove_emptied(manual: Manual, folder_ids: set[int]) -> None:
     while folder_ids:
         empty = manual.contents.filter(pk__in=folder_ids, children=None, is_arranged=False)
         parents = dict(empty.exclude(source_places__order__gte=0).values_list("pk", "parent"))
         manual.source_places.filter(entry__in=parents).delete()
         manual.contents.filter(pk__in=parents).delete()
-        folder_ids = set(parents.values())
+        folder_ids = set(filter(None, parents.values()))
 
 
 def _new_positions(manual: Manual) -> Iterator[tuple[int, int]]:

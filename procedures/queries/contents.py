@@ -98,14 +98,15 @@ def unfolded(manuals: Sequence[Manual], folder: ContentsEntry | None, most: int)
 
 def whole_contents(manual: Manual) -> Iterator[tuple[int, str, str]]:
     """Each folder and published page in order: its depth, its title, and for a page its lasting id."""
-    children = defaultdict(list)
+    children: defaultdict[int | None, list[tuple[int, str, str]]] = defaultdict(list)
     entries = manual.contents.folders() | manual.contents.published()
-    for parent, *row in entries.values_list("parent", "pk", "title", "procedure__title", "procedure__uid"):
-        children[parent].append(row)
+    rows = entries.values_list("parent", "pk", "title", "procedure__title", "procedure__uid")
+    for parent, pk, title, page_title, uid in rows:
+        children[parent].append((pk, title or page_title or "", uid or ""))
 
     def under(parent: int | None, depth: int) -> Iterator[tuple[int, str, str]]:
-        for pk, title, page_title, uid in children.pop(parent, ()):
-            yield depth, title or page_title, uid or ""
+        for pk, title, uid in children.pop(parent, ()):
+            yield depth, title, uid
             yield from under(pk, depth + 1)
 
     return under(None, 0)
