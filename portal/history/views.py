@@ -42,7 +42,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         request.session[_UPLOADS] = earlier | {token: file.name}
         return redirect("preview-history", token)
     context = {"form": form, "page": page_of(request, HistoryImport.objects.select_related("user"))}
-    return render(request, "shop/history/upload.html", context, status=400 if form.errors else 200)
+    return render(request, "history/upload.html", context, status=400 if form.errors else 200)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -84,7 +84,7 @@ def preview(request: HttpRequest, token: str) -> HttpResponse:
         "shown": [(one, _total(one)) for one in plan.new[:SHOWN_ORDERS]],
         **_about_columns(history),
     }
-    return render(request, "shop/history/preview.html", context)
+    return render(request, "history/preview.html", context)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -93,7 +93,7 @@ def past_import(request: HttpRequest, import_id: int) -> HttpResponse:
     done, form = get_object_or_404(HistoryImport, pk=import_id), TakeBackForm(posted(request))
     if not form.is_valid():
         context = {"done": done, "form": form, "orders_url": _orders_url(done)}
-        return render(request, "shop/history/past_import.html", context, status=400 if form.errors else 200)
+        return render(request, "history/past_import.html", context, status=400 if form.errors else 200)
     reason = form.cleaned_data["reason"]
     try:
         voided = f"Orders voided: {undo_import(done, signed_in(request), reason):,}."

@@ -1,5 +1,7 @@
 from django.apps import AppConfig
 
+from procedures.templatetags.panels import register_panel
+
 
 class ShopConfig(AppConfig):
     name = "portal.shop"
@@ -9,3 +11,4 @@ class ShopConfig(AppConfig):
         from portal.shop.clocking import clock_off
 
         ON_DEACTIVATION.append(clock_off)
+        register_panel("library top", "shop/in_hand.html")

@@ -67,7 +67,8 @@
   }
 
   function render(holder) {
-    const [data, fixes] = holder.querySelectorAll("script");
+    const data = holder.querySelector("script");
+    const fixes = document.getElementById("fixes-by-step");
     if (!data) return;
     const graph = layOut(JSON.parse(data.textContent), new Map(Object.entries(JSON.parse(fixes?.textContent ?? "{}"))));
     const { width, height } = graph.graph();

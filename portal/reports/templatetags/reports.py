@@ -1,4 +1,4 @@
-"""The library and the bay may not import the reports, so their templates ask for them here."""
+"""What the reports' panels show on other apps' pages, and the reports' own filters."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -48,14 +48,15 @@ def notices_for(record: Record) -> OrderNotices | None:
     )
 
 
-@register.simple_tag
-def fixes_by_procedure(vehicle: VehicleModel, *lists: Iterable[Procedure]) -> dict[int, fixes.FixList]:
-    return fixes.fixes_of_procedures(vehicle, [procedure.pk for listed in lists for procedure in listed])
-
-
-@register.filter
-def of_procedure(found: dict[int, fixes.FixList], procedure: Procedure) -> fixes.FixList | None:
-    return found.get(procedure.pk) if found else None
+@register.simple_tag(takes_context=True)
+def offered_fixes(context: template.Context, procedure: Procedure) -> fixes.FixList | None:
+    """The first row of an order's list reads those of all its rows."""
+    request = context["request"]
+    if not hasattr(request, "offered_fixes"):
+        offered = [one.pk for one in (*context["fitting"], *context["others"])]
+        request.offered_fixes = fixes.fixes_of_procedures(context["order"].car.vehicle, offered)
+    found: fixes.FixList | None = request.offered_fixes.get(procedure.pk)
+    return found
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,8 @@ def test_both_flowcharts_mark_the_step_and_keep_the_manuals_order(tree, technici
     urls = [f"{procedure_url(build.vehicle(), tree.pk)}?chart", f"{run.get_absolute_url()}flowchart/"]
 
     def drawn():
-        return [[json.loads(data.text()) for data in page(technician, url).css(".chart script")] for url in urls]
+        pages = [page(technician, url) for url in urls]
+        return [[json.loads(data.text()) for data in one.css(".chart script") + one.css("#fixes-by-step")] for one in pages]
 
     before = drawn()
     for steps in (MOTOR, MOTOR, FUSE):
