@@ -3,8 +3,8 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.html import format_html
 from django.views.decorators.http import require_http_methods
 
 from portal.accounts.access import managers_only
@@ -67,8 +67,8 @@ def preview(request: HttpRequest, token: str) -> HttpResponse:
         plan = import_history(history, shop, unit, signed_in(request), name)
         discard_upload(token)
         log_action(request, "Imported history", name, outcome(plan))
-        link = format_html(' <a href="{}">See the orders</a>', _orders_url(plan.saved)) if plan.saved else ""
-        messages.success(request, format_html("{}: {}{}", name, outcome(plan), link))
+        said = {"name": name, "outcome": outcome(plan), "orders_url": plan.saved and _orders_url(plan.saved)}
+        messages.success(request, render_to_string("history/imported.html", said))
         return redirect("import-history")
 
     named = [order for order in history.orders if order.car.identity(order.customer)]

@@ -1,6 +1,5 @@
 """What the reports' panels show on other apps' pages, and the reports' own filters."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django import template

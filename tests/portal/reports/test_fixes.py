@@ -92,7 +92,9 @@ def test_both_flowcharts_mark_the_step_and_keep_the_manuals_order(tree, technici
 
     def drawn():
         pages = [page(technician, url) for url in urls]
-        return [[json.loads(data.text()) for data in one.css(".chart script") + one.css("#fixes-by-step")] for one in pages]
+        return [
+            [json.loads(data.text()) for data in one.css(".chart script") + one.css("#fixes-by-step")] for one in pages
+        ]
 
     before = drawn()
     for steps in (MOTOR, MOTOR, FUSE):
