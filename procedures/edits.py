@@ -27,6 +27,9 @@ class Difference:
     before: str = ""
     after: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.what}: {self.before or 'empty'} → {self.after or 'empty'}"
+
 
 class Clash(Refused):
     """`present` holds what each contested field says now."""

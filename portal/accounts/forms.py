@@ -7,11 +7,11 @@ from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UsernameField
 from django.http import HttpRequest, QueryDict
 
-from portal.accounts.actions import save_user
 from portal.accounts.login_throttle import password_try
 from portal.accounts.models import User
 from portal.accounts.tokens import DEFAULT_DAYS
 from procedures.access import signed_in
+from procedures.edits import Edit
 from procedures.forms.base import ModelEditForm
 from procedures.views.forms import posted
 
@@ -112,12 +112,11 @@ class UserForm(ModelEditForm[User]):
                 "new_password"
             ].help_text = "Leave empty to keep the present one. A new one removes the PIN and revokes API tokens."
 
-    def save(self, commit: bool = True) -> User:
-        edit = self.edit()
+    def edit(self) -> Edit:
+        edit = super().edit()
         if self.cleaned_data["new_password"]:
             edit.wanted["password"] = self.instance.password
-        self.instance = save_user(self.instance, edit)
-        return self.instance
+        return edit
 
     def clean_new_password(self) -> str:
         password: str = self.cleaned_data["new_password"]

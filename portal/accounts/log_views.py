@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from portal.accounts.access import site_admins_only
 from portal.accounts.models import LogEntry
+from procedures.views.downloads import logged_download
 from procedures.views.paging import page_of
 from procedures.views.spreadsheets import csv_response, wants_csv
 
@@ -47,6 +48,10 @@ def admin_log(request: HttpRequest) -> HttpResponseBase:
     form = LogFilter(request.GET)
     entries = form.entries()
     if wants_csv(request) and form.is_valid():
-        return csv_response("admin-log", list(_COLUMNS), entries.values_list(*_COLUMNS.values()).iterator())
+        return logged_download(
+            request,
+            "admin-log.csv",
+            csv_response("admin-log", list(_COLUMNS), entries.values_list(*_COLUMNS.values()).iterator()),
+        )
     context = {"form": form, "page": page_of(request, entries)}
     return render(request, "accounts/log.html", context, status=400 if form.errors else 200)

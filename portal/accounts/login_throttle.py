@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from portal.accounts.addresses import client_network
-from portal.accounts.log import log_lock_out
+from portal.accounts.audit import log_lock_out
 from portal.accounts.models import PasswordTry, User
 from procedures.locks import lock_until_commit
 

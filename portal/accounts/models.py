@@ -59,6 +59,9 @@ class User(AbstractBaseUser):
     wrong_pins = models.PositiveSmallIntegerField(default=0, editable=False)
     times_deactivated = models.PositiveIntegerField(default=0, db_default=0, editable=False)
 
+    # Where the present request came from, for the admin log.
+    address = ""
+
     objects: ClassVar[UserManager] = UserManager()
 
     USERNAME_FIELD = "username"
@@ -81,6 +84,11 @@ class User(AbstractBaseUser):
     def get_session_auth_hash(self) -> str:
         # Letting someone back in must not wake the sessions that they had before.
         return f"{super().get_session_auth_hash()}{self.times_deactivated or ''}"
+
+    def log_action(self, action: str, subject: object, *details: object) -> None:
+        """Call it in the action's own transaction, so that the change and its entry are saved together."""
+        said = "; ".join(map(str, filter(None, details)))
+        LogEntry.write(action, subject, said, user=self, who=self.username, address=self.address)
 
     def has_perm(self, perm: str, obj: object = None) -> bool:
         return self.is_active and perm in PERMISSIONS[self.role]
@@ -132,6 +140,7 @@ class LogEntry(models.Model):
     # With their spaces, these can be nobody's username.
     COMMAND_LINE = "Command line"
     ITSELF = "Baybook itself"
+    LONGEST_TEXT = 1_000
 
     at = models.DateTimeField(auto_now_add=True, db_index=True)
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -148,3 +157,10 @@ class LogEntry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.action}: {self.subject}"
+
+    @classmethod
+    def write(cls, action: str, subject: object, details: str, **author: object) -> None:
+        name = subject.name_and_username if isinstance(subject, User) else str(subject)
+        name, details = (text.replace("\0", "")[: cls.LONGEST_TEXT] for text in (name, details))
+        link = getattr(subject, "get_absolute_url", str)()
+        cls.objects.create(action=action, subject=name, details=details, link=link, **author)

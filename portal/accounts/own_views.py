@@ -9,11 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
-from portal.accounts.actions import change_own_password
+from portal.accounts.actions import change_own_password, make_own_token, revoke_token
 from portal.accounts.forms import OwnPasswordForm, TokenForm
-from portal.accounts.log import log_action
 from portal.accounts.models import ApiToken, Units, User
-from portal.accounts.tokens import describe_lifetime, issue_token, revoke_tokens
 from procedures.access import signed_in
 from procedures.refusals import Refused
 from procedures.views.forms import form_page, posted, redirect_back
@@ -45,19 +43,16 @@ def tokens(request: HttpRequest) -> HttpResponse:
 def _make_token(request: HttpRequest, name: str, days: int | None, key: UUID) -> str | None:
     user = signed_in(request)
     try:
-        token = issue_token(user, name, days, uuid5(key, f"{user.pk} {days} {name}"))
+        return make_own_token(user, name, days, uuid5(key, f"{user.pk} {days} {name}"))
     except Refused as refusal:
         messages.warning(request, str(refusal))
         return None
-    log_action(request, "Made a token", user.name_and_username, f"Name: {name}. {describe_lifetime(days)}")
-    return token
 
 
 @require_POST
 def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
     token = get_object_or_404(_visible_tokens(signed_in(request)), pk=token_id)
-    if revoke_tokens(ApiToken.objects.filter(pk=token.pk)):
-        log_action(request, "Revoked a token", token.user.name_and_username, f"Name: {token}")
+    revoke_token(token, signed_in(request))
     return redirect("tokens")
 
 
@@ -68,8 +63,6 @@ def password(request: HttpRequest) -> HttpResponse:
         user = form.save(commit=False)
         revoked = change_own_password(user, keeps_tokens=form.cleaned_data.get("keeps_tokens", False))
         update_session_auth_hash(request, user)
-        if revoked:
-            log_action(request, "Revoked a token", user.name_and_username, f"All, with a new password: {revoked}")
         messages.success(request, f"Your password is changed{', and your API tokens are revoked' if revoked else ''}.")
         return redirect("home")
     return form_page(request, form, "Change your password", back="home")

@@ -4,7 +4,7 @@ from django.contrib.auth.hashers import check_password, make_password
 from django.db import transaction
 from django.http import HttpRequest
 
-from portal.accounts.log import log_lock_out
+from portal.accounts.audit import log_lock_out
 from portal.accounts.models import User
 from procedures.refusals import Refused
 

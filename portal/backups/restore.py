@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.migrations.loader import MigrationLoader
 
 from portal import environment
-from portal.accounts.log import log_command
+from portal.accounts.audit import log_command
 from portal.backups import archive, tables, uploads
 from portal.backups.archive import Backup, Manifest
 from portal.backups.backup import back_up_first, cause_of, key_digest, key_is_in_environment

@@ -13,7 +13,7 @@ def run(arguments: Namespace) -> None:
         raise site.no_data()
     # Not migrated: a backup is of the data as it is, whichever version of Baybook takes it.
     with site.connected():
-        from portal.accounts.log import log_command
+        from portal.accounts.audit import log_command
         from portal.backups import tables
         from portal.backups.backup import attempt_backup, dated_path
         from portal.backups.models import BackupAttempt

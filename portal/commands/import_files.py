@@ -58,7 +58,7 @@ def _read(path: Path, arguments: Namespace, batch: uuid.UUID) -> "Import":
 
 
 def _conclude(job: "Import", arguments: Namespace) -> None:
-    from portal.accounts.log import log_command
+    from portal.accounts.audit import log_command
     from procedures.imports.match import goes_back
     from procedures.imports.publish import request_publication
     from procedures.imports.questions import open_questions

@@ -62,7 +62,6 @@ def _save(history: History, arguments: Namespace) -> str:
 
     site.require_data()
     with site.opened():
-        from portal.accounts.log import log_command
         from portal.history.saving import import_history, outcome
         from portal.shop.models import Shop
 
@@ -74,7 +73,6 @@ def _save(history: History, arguments: Namespace) -> str:
             raise Refused("no-shop", f'No shop is called "{arguments.shop}". There are: {", ".join(map(str, shops))}.')
         name = arguments.file.name.encode(errors="replace").decode()
         plan = import_history(history, shop, arguments.unit or "", None, name)
-        log_command("Imported history", name, outcome(plan))
         history.warnings += plan.warnings
         return outcome(plan)
 

@@ -6,7 +6,7 @@ from portal.commands import site
 def run(arguments: Namespace) -> None:
     site.require_data()
     with site.opened():
-        from portal.accounts.log import log_command
+        from portal.accounts.audit import log_command
         from portal.backups.losses import dismiss, find_lost, still_dismissed
 
         lost = find_lost()

@@ -7,7 +7,7 @@ from portal.commands import CommandFailed, site
 def run(arguments: Namespace) -> None:
     site.require_data()
     with site.opened():
-        from portal.accounts.log import log_command
+        from portal.accounts.audit import log_command
         from portal.accounts.models import User
         from portal.accounts.tokens import DEFAULT_DAYS, describe_lifetime, issue_token, revoke_tokens
 

@@ -5,6 +5,7 @@ from datetime import date, datetime, time
 
 from django.db import transaction
 
+from portal.accounts.audit import log_command
 from portal.accounts.models import User
 from portal.history.bulk_copy import copy_in, look_up_by_index, reserve_ids
 from portal.history.planning import Placed, Plan, plan_import
@@ -52,6 +53,7 @@ def import_history(history: History, shop: Shop, unit: str, user: User | None, f
             until=plan.new[-1].order.closed_on,
             user=user,
         )
+    (user.log_action if user else log_command)("Imported history", file_name, outcome(plan))
     return plan
 
 

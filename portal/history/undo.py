@@ -26,7 +26,9 @@ def undo_import(done: HistoryImport, user: User, reason: str) -> int:
         copy_in([Recount(order_id=order_id) for order_id, _ in chunk])
     done.orders.update(status=Status.VOID, key=RandomUUID())
     Line.objects.filter(order__in=done.orders).update(key=RandomUUID())
-    return sum(status != Status.VOID for status in statuses.values())
+    voided = sum(status != Status.VOID for status in statuses.values())
+    user.log_action("Took back an import of history", done, f"Orders voided: {voided:,}. {reason}")
+    return voided
 
 
 def _voiding(status: str) -> dict[str, str]:

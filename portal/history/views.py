@@ -8,7 +8,6 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from portal.accounts.access import managers_only
-from portal.accounts.log import log_action
 from portal.history.columns import Field
 from portal.history.forms import AnswersForm, TakeBackForm, UploadForm, columns_to_map
 from portal.history.planning import Placed, Plan, plan_import
@@ -66,7 +65,6 @@ def preview(request: HttpRequest, token: str) -> HttpResponse:
     if "import" in request.POST and shop and is_ready and is_previewed:
         plan = import_history(history, shop, unit, signed_in(request), name)
         discard_upload(token)
-        log_action(request, "Imported history", name, outcome(plan))
         said = {"name": name, "outcome": outcome(plan), "orders_url": plan.saved and _orders_url(plan.saved)}
         messages.success(request, render_to_string("history/imported.html", said))
         return redirect("import-history")
@@ -100,7 +98,6 @@ def past_import(request: HttpRequest, import_id: int) -> HttpResponse:
     except Refused as refusal:
         messages.info(request, str(refusal))
     else:
-        log_action(request, "Took back an import of history", done, f"{voided} {reason}")
         messages.success(request, f"{done} is taken back, and can be imported again. {voided}")
     return redirect("import-history")
 

@@ -5,6 +5,7 @@ from django.db import transaction
 from django.db.models import BigIntegerField, F, Func, Max, Value
 from django.db.models.functions import Cast
 
+from procedures.access import User
 from procedures.actions.publish import lock_manual
 from procedures.edits import Edit, apply_edit
 from procedures.extract.results import DEEPEST_FOLDER
@@ -13,31 +14,41 @@ from procedures.refusals import Refused
 
 
 @transaction.atomic
-def add_folder(manual: Manual, parent: ContentsEntry | None, title: str) -> ContentsEntry:
+def add_folder(manual: Manual, parent: ContentsEntry | None, title: str, user: User) -> ContentsEntry:
     lock_manual(manual)
-    return _add(ContentsEntry(manual=manual, title=title), parent)
+    folder = _add(ContentsEntry(manual=manual, title=title), parent)
+    user.log_action("Added a folder", folder, _where(folder))
+    return folder
 
 
 @transaction.atomic
-def add_place(procedure: Procedure, folder: ContentsEntry | None) -> ContentsEntry:
+def add_place(procedure: Procedure, folder: ContentsEntry | None, user: User) -> ContentsEntry:
     lock_manual(procedure.manual)
     if not Procedure.objects.filter(pk=procedure.pk).exists():
         raise Refused("stale", "Nothing was changed: that draft has been discarded meanwhile.")
-    return _add(ContentsEntry(manual=procedure.manual, procedure=procedure), folder)
+    place = _add(ContentsEntry(manual=procedure.manual, procedure=procedure), folder)
+    user.log_action("Put a page in a folder", procedure, _where(place))
+    return place
 
 
 @transaction.atomic
-def rename_folder(folder: ContentsEntry, edit: Edit) -> None:
+def rename_folder(folder: ContentsEntry, edit: Edit, user: User) -> None:
     lock_manual(folder.manual)
     folder = _as_stored(folder)
-    if apply_edit(folder, edit):
+    if differences := apply_edit(folder, edit):
         _refuse_twin(folder, folder.parent)
         folder.save()
+        user.log_action("Changed a folder", folder, *differences)
 
 
 @transaction.atomic
 def move_entry(
-    entry: ContentsEntry, folder: ContentsEntry | None, *, before: ContentsEntry | None, seen_parent: int | None
+    entry: ContentsEntry,
+    folder: ContentsEntry | None,
+    user: User,
+    *,
+    before: ContentsEntry | None,
+    seen_parent: int | None,
 ) -> None:
     """To the end of `folder`, or `before` one of its entries. `seen_parent` is where the admin saw it."""
     lock_manual(entry.manual)
@@ -53,19 +64,21 @@ def move_entry(
     former_depth = len(entry.ancestors)
     entry.put_in(folder).save()
     _replace_ancestors(entry, former_depth, entry.ancestors)
+    user.log_action("Moved a folder" if entry.is_folder else "Moved a page", entry, _where(entry))
 
 
 @transaction.atomic
-def remove_place(place: ContentsEntry) -> None:
+def remove_place(place: ContentsEntry, user: User) -> None:
     lock_manual(place.manual)
     place = _as_stored(place)
     if not place.manual.contents.filter(procedure=place.procedure).exclude(pk=place.pk).exists():
         raise Refused("last-place", f"This is the only place of {place}. Move it, or withdraw the page.")
+    user.log_action("Took a page out of a folder", place.procedure, _where(place))
     place.delete()
 
 
 @transaction.atomic
-def remove_folder(folder: ContentsEntry) -> None:
+def remove_folder(folder: ContentsEntry, user: User) -> None:
     """What it holds takes its place, and so does whatever a new edition puts in it."""
     lock_manual(folder.manual)
     folder = _as_stored(folder)
@@ -81,7 +94,12 @@ def remove_folder(folder: ContentsEntry) -> None:
     # It may hold a folder of its own title, so it gives that title up first. No typed title has a tab.
     ContentsEntry.objects.filter(pk=folder.pk).update(title="\t")
     folder.children.update(parent=folder.parent, position=F("position") + folder.position)
+    user.log_action("Removed a folder", folder.title, _where(folder))
     folder.delete()
+
+
+def _where(entry: ContentsEntry) -> str:
+    return f"In {entry.parent or entry.manual}"
 
 
 def _as_stored(entry: ContentsEntry) -> ContentsEntry:

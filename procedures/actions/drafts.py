@@ -88,9 +88,10 @@ def start_procedure(
         raise Refused("title-taken", "This manual already has a page or a draft with that title.")
     procedure = manual.procedures.create(position=next_position(manual), title=title, title_key=slug(title))
     if folder:
-        add_place(procedure, folder)
+        add_place(procedure, folder, user)
     source = starting_text(title, system) + STARTERS[kind]
     Draft.objects.create(procedure=procedure, editor=user, source=source, stamp=uuid.uuid4())
+    user.log_action("Started a page", procedure, f"In {manual}")
     return procedure
 
 
@@ -172,6 +173,7 @@ def publish_draft(
     revision = _publish_edit(
         Publication(procedure, draft.source, origin, is_edit=True, links=draft.links), reason, user
     )
+    user.log_action("Published a page", procedure, f"Revision {revision.number}", f"Reason: {reason}")
     if is_checked:
         mark_checked(revision, user)
     draft.delete()
@@ -201,7 +203,9 @@ def revert(revision: Revision, reason: str, user: User, *, seen_live: int) -> Re
     source = revision.origin.markdown if revision.origin and not revision.is_edit else revision.source
     links = bound_links([revision.pk])[revision.pk]
     publication = Publication(procedure, _with_step_ids(source, revision), revision.origin, is_edit=True, links=links)
-    return _publish_edit(publication, reason and f"Back to revision {revision.number}: {reason}", user)
+    restored = _publish_edit(publication, reason and f"Back to revision {revision.number}: {reason}", user)
+    user.log_action("Restored a revision", procedure, f"Revision {revision.number}", f"Reason: {reason}")
+    return restored
 
 
 def _with_step_ids(source: str, revision: Revision) -> str:
@@ -219,6 +223,7 @@ def vouch(procedure: Procedure, reason: str, user: User, *, seen_live: int) -> R
         raise Refused("not-held-back", f"{procedure} is not waiting for anyone to vouch for it.")
     publication = Publication(procedure, with_reasons_to_hold_back(live.source, []), live.origin, is_edit=True)
     revision = _publish_edit(publication, reason and f"Vouched for: {reason}", user)
+    user.log_action("Vouched for a page", procedure, f"Revision {revision.number}", f"Reason: {reason}")
     mark_checked(revision, user)
     return revision
 
@@ -228,7 +233,9 @@ def withdraw(procedure: Procedure, reason: str, user: User | None, *, seen_live:
     """Take it out of the library. Its revisions, and the runs made under them, stay."""
     procedure = _locked(procedure)
     live = _check_still_live(procedure, seen_live)
-    Withdrawal.objects.get_or_create(revision=live, defaults={"reason": reason, "user": user})
+    _, is_new = Withdrawal.objects.get_or_create(revision=live, defaults={"reason": reason, "user": user})
+    if user and is_new:
+        user.log_action("Withdrew a page", procedure, f"Revision {live.number}", f"Reason: {reason}")
     procedure.is_withdrawn = True
     procedure.save(update_fields=["is_withdrawn"])
     reindex([procedure])

@@ -9,6 +9,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from procedures.access import User
 from procedures.core.format.document import slug
 from procedures.extract.limits import MAX_PICTURE_BYTES, size_text
 from procedures.extract.readers.pictures import keep_picture
@@ -42,6 +43,13 @@ def add_figure(manual: Manual, file_name: str, data: bytes, folder: str = "") ->
         return name
     limit = size_text(MAX_PICTURE_BYTES)
     raise Refused("not-a-picture", f"{file_name} is not a PNG, JPEG, GIF, WebP, HEIC or SVG picture of up to {limit}.")
+
+
+@transaction.atomic
+def add_uploaded_figure(manual: Manual, file_name: str, data: bytes, user: User) -> str:
+    name = add_figure(manual, file_name, data)
+    user.log_action("Added a figure", manual, f"File: {name}")
+    return name
 
 
 def _holds_one_of(figure: Figure, *pictures: bytes) -> bool:

@@ -143,4 +143,5 @@ def mark_checked(revision: Revision, user: User) -> None:
         raise Refused("withdrawn", f"Not marked: {procedure} has been withdrawn from the library.")
     if procedure.is_held_back:
         raise Refused("held-back", f"{procedure} is held back, so it cannot be checked. Mend it or vouch for it.")
-    SignOff.objects.get_or_create(revision=revision, defaults={"checked_by": user})
+    if SignOff.objects.get_or_create(revision=revision, defaults={"checked_by": user})[1]:
+        user.log_action("Checked a revision", procedure, f"Revision {revision.number}")

@@ -20,9 +20,11 @@ def add_remark(revision: Revision, step: str, kind: str, text: str, *, key: UUID
 
 
 @transaction.atomic
-def place_remark(remark: Remark, revision: Revision, step: str) -> None:
+def place_remark(remark: Remark, revision: Revision, step: str, user: User) -> None:
     """An admin says where it belongs."""
-    Remark.objects.filter(pk=remark.pk).update(**_place(revision, step))
+    place = _place(revision, step)
+    Remark.objects.filter(pk=remark.pk).update(**place)
+    user.log_action("Moved a note or flag", remark.procedure, f"To {place['step_label'] or 'the whole page'}")
 
 
 def _place(revision: Revision, step: str) -> dict[str, str]:

@@ -4,11 +4,12 @@ import json
 from typing import Any
 
 from django import forms
+from django.db import transaction
 from django.db.models import Model
 from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
-from procedures.edits import Clash, Edit, Row, fingerprint, save_edit, value_of
+from procedures.edits import Clash, Difference, Edit, Row, apply_edit, fingerprint, locked, value_of
 
 
 class BaseEditForm(forms.BaseForm):
@@ -84,6 +85,8 @@ class ModelEditForm(BaseEditForm, forms.ModelForm[Row]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.remember(self.instance)
+        # What saving changed in a row that was there before.
+        self.differences: list[Difference] = []
 
     def _get_validation_exclusions(self) -> set[str]:
         # A box that was left alone is not saved, so its value must not be refused as another row's.
@@ -92,6 +95,9 @@ class ModelEditForm(BaseEditForm, forms.ModelForm[Row]):
 
     def save(self, commit: bool = True) -> Row:
         if commit and self.instance.pk:
-            self.instance = save_edit(self.instance, self.edit())
+            with transaction.atomic():
+                self.instance = locked(self.instance)
+                self.differences = apply_edit(self.instance, self.edit())
+                self.instance.save()
             return self.instance
         return super().save(commit)

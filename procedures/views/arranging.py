@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from procedures.access import editors_only
+from procedures.access import editors_only, signed_in
 from procedures.actions import contents
 from procedures.forms.contents import FolderForm
 from procedures.models import ContentsEntry, Manual
@@ -80,7 +80,7 @@ def new_folder(request: HttpRequest, manual_id: int) -> HttpResponse:
     parent = folder_in(manual, number_in(request.GET, "in"))
     back = arranging_url(manual.pk, parent.pk if parent else None)
     form = FolderForm(posted(request), ContentsEntry())
-    if is_saved(form, lambda: contents.add_folder(manual, parent, form.cleaned_data["title"])):
+    if is_saved(form, lambda: contents.add_folder(manual, parent, form.cleaned_data["title"], signed_in(request))):
         return redirect(back)
     return form_page(request, form, f"A new folder in {parent or manual}", back=back, button="Add the folder")
 
@@ -91,12 +91,12 @@ def edit_folder(request: HttpRequest, entry_id: int) -> HttpResponse:
     folder = get_object_or_404(ContentsEntry.objects.folders(), pk=entry_id)
     if "remove" in request.POST:
         with showing_refusal(request):
-            contents.remove_folder(folder)
+            contents.remove_folder(folder, signed_in(request))
             messages.success(request, f"The folder {folder} is removed. Whatever it held is here.")
             return redirect(arranging_url(folder.manual_id, folder.parent_id))
         return redirect(request.path)
     form = FolderForm(posted(request), folder)
-    if is_saved(form, lambda: contents.rename_folder(folder, form.edit())):
+    if is_saved(form, lambda: contents.rename_folder(folder, form.edit(), signed_in(request))):
         return redirect(folder)
     lead = "Removing a folder removes no page. What it holds moves up into its place."
     return form_page(request, form, f"Edit {folder}", back=folder.get_absolute_url(), lead=lead, can_remove=True)
@@ -108,7 +108,7 @@ def add_place(request: HttpRequest, manual_id: int) -> HttpResponse:
     manual = get_object_or_404(Manual, pk=manual_id)
     procedure = get_object_or_404(manual.procedures, pk=number_in(request.POST, "procedure") or 0)
     with showing_refusal(request):
-        place = contents.add_place(procedure, _sent_entry(request, "folder"))
+        place = contents.add_place(procedure, _sent_entry(request, "folder"), signed_in(request))
         messages.success(request, f"{procedure} is added here. It keeps its other places.")
         return redirect(place)
     return redirect_back(request, arranging_url(manual.pk, None))
@@ -120,7 +120,8 @@ def move(request: HttpRequest, entry_id: int) -> HttpResponse:
     entry = get_object_or_404(ContentsEntry, pk=entry_id)
     with showing_refusal(request):
         folder, before = _sent_entry(request, "folder"), _sent_entry(request, "before")
-        contents.move_entry(entry, folder, before=before, seen_parent=number_in(request.POST, "seen_parent"))
+        seen_parent = number_in(request.POST, "seen_parent")
+        contents.move_entry(entry, folder, signed_in(request), before=before, seen_parent=seen_parent)
         messages.success(request, f"{entry} is moved.")
         return redirect_back(request, arranging_url(entry.manual_id, folder.pk if folder else None))
     return redirect(arranging_url(entry.manual_id, entry.parent_id))
@@ -131,6 +132,6 @@ def move(request: HttpRequest, entry_id: int) -> HttpResponse:
 def remove_place(request: HttpRequest, entry_id: int) -> HttpResponse:
     place = get_object_or_404(ContentsEntry.objects.exclude(procedure=None), pk=entry_id)
     with showing_refusal(request):
-        contents.remove_place(place)
+        contents.remove_place(place, signed_in(request))
         messages.success(request, f"{place} is taken out of this folder. It keeps its other places.")
     return redirect_back(request, place.get_absolute_url())

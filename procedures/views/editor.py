@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from procedures.access import editors_only, is_htmx, signed_in
 from procedures.actions.drafts import discard_draft, examine_draft, save_draft, start_procedure, starting_text
-from procedures.actions.figures import add_figure
+from procedures.actions.figures import add_uploaded_figure
 from procedures.core.checks import check_references
 from procedures.core.format.exits import with_all_exits
 from procedures.core.format.findings import by_urgency
@@ -132,6 +132,7 @@ def upload_figure(request: HttpRequest, manual_id: int) -> HttpResponse:
     try:
         if picture is None:
             raise Refused("no-picture", "Choose a picture.")
-        return JsonResponse({"name": add_figure(manual, picture.name or "", picture.read(MAX_PICTURE_BYTES + 1))})
+        data = picture.read(MAX_PICTURE_BYTES + 1)
+        return JsonResponse({"name": add_uploaded_figure(manual, picture.name or "", data, signed_in(request))})
     except Refused as refusal:
         return JsonResponse({"error": str(refusal)}, status=400)

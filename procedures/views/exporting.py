@@ -12,6 +12,7 @@ from procedures.actions.export import export_manual
 from procedures.core.format.document import slug
 from procedures.models import Manual
 from procedures.refusals import Refused
+from procedures.views.downloads import logged_download
 
 
 @require_safe
@@ -26,4 +27,8 @@ def export(request: HttpRequest, manual_id: int) -> HttpResponseBase:
         messages.error(request, f"Not exported. {refusal}")
         return redirect(manual)
     packed.seek(0)
-    return FileResponse(packed, as_attachment=True, filename=f"{slug(f'{manual.vehicles.first()} {manual}')}.zip")
+    return logged_download(
+        request,
+        manual,
+        FileResponse(packed, as_attachment=True, filename=f"{slug(f'{manual.vehicles.first()} {manual}')}.zip"),
+    )

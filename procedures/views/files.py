@@ -18,6 +18,7 @@ from procedures.extract.readers.pdf import render_page
 from procedures.extract.results import UnreadableFile
 from procedures.models import Candidate, Figure, Import
 from procedures.stored import local_path
+from procedures.views.downloads import logged_download
 from procedures.views.review import visible_candidate
 
 PICTURE_TYPES = {
@@ -61,7 +62,7 @@ def figure(request: HttpRequest, figure_id: int) -> HttpResponseBase:
 @editors_only
 def original(request: HttpRequest, import_id: int) -> HttpResponseBase:
     job = get_object_or_404(Import, pk=import_id)
-    return send_file(job.original, job.name, None)
+    return logged_download(request, job, send_file(job.original, job.name, None))
 
 
 @require_safe

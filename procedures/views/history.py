@@ -12,6 +12,7 @@ from procedures.models import Procedure, Revision
 from procedures.queries.retitling import broken_by
 from procedures.rendering.diffs import compare
 from procedures.rendering.presenter import Presenter
+from procedures.views.downloads import logged_download
 from procedures.views.forms import form_page, posted
 from procedures.views.library import usual_vehicle
 from procedures.views.paging import page_of
@@ -26,7 +27,11 @@ def history(request: HttpRequest, procedure_id: int) -> HttpResponseBase:
     revisions = procedure.revisions.select_related("author", "sign_off", "withdrawal__user").defer("source", "compiled")
     if wants_csv(request):
         columns = {"revision": "number", "reason": "reason", "author": "author__name", "published": "published_at"}
-        return csv_of("revisions", revisions.order_by("-number"), **columns, checked="sign_off__checked_at")
+        return logged_download(
+            request,
+            procedure,
+            csv_of("revisions", revisions.order_by("-number"), **columns, checked="sign_off__checked_at"),
+        )
     context = {"procedure": procedure, "page": page_of(request, revisions.order_by("-number"))}
     return render(request, "procedures/editor/history.html", context)
 

@@ -1,7 +1,8 @@
 """Browsing: makes, vehicles, manuals and their folders."""
 
+from collections.abc import Callable
 from functools import wraps
-from typing import cast
+from typing import TypeVar, cast
 from urllib.parse import quote
 
 from django.contrib import messages
@@ -11,10 +12,12 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
-from procedures.access import EDIT_LIBRARY, View
+from procedures.access import EDIT_LIBRARY
 from procedures.models import ContentsEntry, Manual, Procedure, VehicleModel
 from procedures.queries.contents import count_pages, places_of, readable_in, trail_of, unfolded
 from procedures.views.paging import number_in, page_of
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 CONTENTS_A_PAGE = 200
 MOST_UNFOLDED = 100

@@ -8,9 +8,11 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from procedures.access import editors_only, signed_in
+from procedures.actions.delete import dismiss_missed_search
 from procedures.models import Candidate, Draft, Import, MissedSearch, Procedure
 from procedures.queries.links import missing_references
 from procedures.queries.remarks import open_flags
+from procedures.views.downloads import logged_download
 from procedures.views.forms import redirect_back
 from procedures.views.paging import page_of
 from procedures.views.spreadsheets import csv_of, wants_csv
@@ -65,7 +67,7 @@ def queue(request: HttpRequest) -> HttpResponseBase:
     if chosen not in lists:
         raise Http404
     if wants_csv(request):
-        return csv_of(chosen, lists[chosen][1], **_COLUMNS[chosen])
+        return logged_download(request, f"{chosen}.csv", csv_of(chosen, lists[chosen][1], **_COLUMNS[chosen]))
     context = {"tabs": tabs, "chosen": chosen, "page": page_of(request, lists[chosen][1])}
     return render(request, "procedures/queue.html", context)
 
@@ -73,5 +75,5 @@ def queue(request: HttpRequest) -> HttpResponseBase:
 @require_POST
 @editors_only
 def dismiss_search(request: HttpRequest, search_id: int) -> HttpResponse:
-    MissedSearch.objects.filter(pk=search_id).delete()
+    dismiss_missed_search(search_id, signed_in(request))
     return redirect_back(request, "queue")

@@ -21,7 +21,7 @@ def move(request: HttpRequest, remark_id: int) -> HttpResponse:
     live, back = remark.procedure.live or remark.revision, remark.procedure.get_absolute_url()
     form = MoveRemarkForm(posted(request), revision=live, initial={"step": remark.step_uid})
     if form.is_valid():
-        place_remark(remark, live, live.step_keys.get(form.cleaned_data["step"], ""))
+        place_remark(remark, live, live.step_keys.get(form.cleaned_data["step"], ""), signed_in(request))
         return redirect(back)
     return form_page(request, form, "Move a note or flag", back=back, button="Move it", lead=remark.text)
 

@@ -35,7 +35,7 @@ def load(manual, lines, is_hint=False):
 def move(manual, path, to, before=None):
     entry = entry_at(manual, path)
     folder, before = (entry_at(manual, one) if one else None for one in (to, before))
-    contents.move_entry(entry, folder, before=before, seen_parent=entry.parent_id)
+    contents.move_entry(entry, folder, build.user("admin"), before=before, seen_parent=entry.parent_id)
 
 
 def refusal(action, *arguments, **options):
@@ -63,10 +63,14 @@ def test_a_new_edition_adds_moves_and_reorders_as_the_maker_did(manual):
 
 
 def test_a_new_edition_undoes_nothing_that_an_admin_did(manual):
-    contents.rename_folder(entry_at(manual, "Brakes"), Edit({"title": "Stopping"}))
-    contents.remove_folder(entry_at(manual, "Body > Doors"))
-    contents.remove_place(entry_at(manual, "Stopping > Hinge"))
-    contents.add_place(manual.procedures.get(title="Pads"), contents.add_folder(manual, None, "Ours"))
+    contents.rename_folder(entry_at(manual, "Brakes"), Edit({"title": "Stopping"}), build.user("admin"))
+    contents.remove_folder(entry_at(manual, "Body > Doors"), build.user("admin"))
+    contents.remove_place(entry_at(manual, "Stopping > Hinge"), build.user("admin"))
+    contents.add_place(
+        manual.procedures.get(title="Pads"),
+        contents.add_folder(manual, None, "Ours", build.user("admin")),
+        build.user("admin"),
+    )
     move(manual, "Body > Wash", "Ours")
     move(manual, "Foreword", None, before="Body")
     second = [*FIRST[:2], "Body > Doors > Seal", "Care > Wash", "Brakes > Discs", *FIRST[3:]]
@@ -79,7 +83,7 @@ def test_a_new_edition_undoes_nothing_that_an_admin_did(manual):
 
 
 def test_a_page_keeps_its_last_place_when_the_maker_and_an_admin_each_take_one(manual):
-    contents.remove_place(entry_at(manual, "Brakes > Hinge"))
+    contents.remove_place(entry_at(manual, "Brakes > Hinge"), build.user("admin"))
     load(manual, [line for line in FIRST if line != "Body > Doors > Hinge"])
     assert "Body > Doors > Hinge" in tree(manual)
 
@@ -122,23 +126,34 @@ def test_changes_that_would_spoil_the_tree_are_refused(manual):
     assert refusal(move, manual, "Body", "Body > Doors") == "inside-itself"
     assert refusal(move, manual, "Brakes > Hinge", "Body > Doors") == "already-there"
     assert refusal(move, manual, "Brakes", "Foreword") == "no-folder"
-    assert refusal(contents.add_folder, manual, None, "Body") == "already-there"
-    assert refusal(contents.add_folder, build.manual(title="Other"), entry_at(manual, "Body"), "X") == "no-folder"
-    assert refusal(contents.remove_place, entry_at(manual, "Foreword")) == "last-place"
-    assert refusal(contents.move_entry, entry_at(manual, "Body > Wash"), None, before=None, seen_parent=0) == "stale"
+    assert refusal(contents.add_folder, manual, None, "Body", build.user("admin")) == "already-there"
+    assert (
+        refusal(contents.add_folder, build.manual(title="Other"), entry_at(manual, "Body"), "X", build.user("admin"))
+        == "no-folder"
+    )
+    assert refusal(contents.remove_place, entry_at(manual, "Foreword"), build.user("admin")) == "last-place"
+    assert (
+        refusal(
+            contents.move_entry, entry_at(manual, "Body > Wash"), None, build.user("admin"), before=None, seen_parent=0
+        )
+        == "stale"
+    )
     assert tree(manual) == FIRST
 
 
 def test_folders_go_no_deeper_than_the_limit(manual):
     folders = [None]
     for _ in range(DEEPEST_FOLDER):
-        folders.append(contents.add_folder(manual, folders[-1], "Deep"))
+        folders.append(contents.add_folder(manual, folders[-1], "Deep", build.user("admin")))
     body = entry_at(manual, "Body")
-    assert refusal(contents.add_folder, manual, folders[-1], "Deeper") == "too-deep"
-    assert refusal(contents.move_entry, body, folders[-2], before=None, seen_parent=None) == "too-deep"
-    contents.move_entry(body, folders[-3], before=None, seen_parent=None)
+    assert refusal(contents.add_folder, manual, folders[-1], "Deeper", build.user("admin")) == "too-deep"
+    assert (
+        refusal(contents.move_entry, body, folders[-2], build.user("admin"), before=None, seen_parent=None)
+        == "too-deep"
+    )
+    contents.move_entry(body, folders[-3], build.user("admin"), before=None, seen_parent=None)
     load(manual, [*FIRST, "Body > Doors > Rear > Seal"])
-    contents.remove_folder(folders[1])
+    contents.remove_folder(folders[1], build.user("admin"))
     assert "Deep > " * (DEEPEST_FOLDER - 3) + "Body > Doors > Seal" in tree(manual)
 
 
@@ -156,13 +171,13 @@ def test_no_run_of_changes_and_editions_loses_a_page(manual, seed):
         with suppress(Refused):
             match chance.randrange(5):
                 case 0:
-                    contents.add_folder(manual, folder, chance.choice("ABC"))
+                    contents.add_folder(manual, folder, chance.choice("ABC"), build.user("admin"))
                 case 1:
-                    (contents.remove_folder if entry.is_folder else contents.remove_place)(entry)
+                    (contents.remove_folder if entry.is_folder else contents.remove_place)(entry, build.user("admin"))
                 case 2:
                     load(manual, dict.fromkeys(map(" > ".join, paths)))
                 case _:
-                    contents.move_entry(entry, folder, before=before, seen_parent=entry.parent_id)
+                    contents.move_entry(entry, folder, build.user("admin"), before=before, seen_parent=entry.parent_id)
         assert {line.split(" > ")[-1] for line in tree(manual)} >= titles
 
 
@@ -177,8 +192,9 @@ def test_two_admins_cannot_make_a_circle_or_take_out_both_of_a_pages_places(manu
 
     body, brakes, *hinges = (entry_at(manual, path) for path in ("Body", "Brakes", FIRST[1], FIRST[4]))
     moves = [
-        attempt(contents.move_entry, *pair, before=None, seen_parent=None) for pair in [(body, brakes), (brakes, body)]
+        attempt(contents.move_entry, *pair, build.user("admin"), before=None, seen_parent=None)
+        for pair in [(body, brakes), (brakes, body)]
     ]
-    done = at_once([*moves, *(attempt(contents.remove_place, hinge) for hinge in hinges)])
+    done = at_once([*moves, *(attempt(contents.remove_place, hinge, build.user("admin")) for hinge in hinges)])
     assert (done[:2].count(True), done[2:].count(True)) == (1, 1)
     assert len(tree(manual)) == len(FIRST) - 1

@@ -13,7 +13,10 @@ from portal.accounts.forms import FirstAdminForm
 from portal.shop.first_start import set_up_site, setup_token
 from portal.shop.forms.shops import FirstShopForm, ShopForm
 from portal.shop.models import Shop
+from procedures.access import signed_in
+from procedures.actions.details import save_details
 from procedures.refusals import Refused
+from procedures.views.downloads import logged_download
 from procedures.views.forms import form_page, is_saved, posted
 from procedures.views.spreadsheets import csv_of, wants_csv
 
@@ -44,7 +47,9 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 @site_admins_only
 def shops(request: HttpRequest) -> HttpResponseBase:
     if wants_csv(request):
-        return csv_of("shops", Shop.objects.all(), **{name: name for name in ShopForm.Meta.fields})
+        return logged_download(
+            request, "shops.csv", csv_of("shops", Shop.objects.all(), **{name: name for name in ShopForm.Meta.fields})
+        )
     return render(request, "shop/shops.html", {"shops": Shop.objects.all()})
 
 
@@ -54,7 +59,7 @@ def shop(request: HttpRequest, shop_id: int | None = None) -> HttpResponse:
     shop = Shop() if shop_id is None else get_object_or_404(Shop, pk=shop_id)
     heading = shop.name or "Add a shop"
     form = ShopForm(posted(request), instance=shop)
-    if is_saved(form, form.save):
+    if is_saved(form, lambda: save_details(form, "a shop", signed_in(request))):
         messages.success(request, f"{form.instance} is saved.")
         return redirect("shops")
     return form_page(request, form, heading, back="shops")

@@ -10,8 +10,9 @@ from portal.shop.context import shop_in_use
 from portal.shop.forms.shops import OwnershipForm
 from portal.shop.models import OwnedTool
 from portal.shop.tools import holding_of, record_ownership, tools_at
-from procedures.access import editors_only, is_htmx
+from procedures.access import editors_only, is_htmx, signed_in
 from procedures.actions.delete import remove_tool
+from procedures.actions.details import save_details
 from procedures.forms.catalogue import ToolForm
 from procedures.models import Tool, ToolUse, VehicleModel
 from procedures.models.catalogue import tool_key
@@ -61,9 +62,9 @@ def tool(request: HttpRequest, key: str) -> HttpResponse:
 def edit_tool(request: HttpRequest, key: str | None = None) -> HttpResponse:
     tool = Tool() if key is None else get_object_or_404(Tool, key=key)
     if tool.pk and "remove" in request.POST:
-        return removing(request, lambda: remove_tool(tool), "tools")
+        return removing(request, lambda: remove_tool(tool, signed_in(request)), "tools")
     heading, back = (f"Edit {tool}", tool.get_absolute_url()) if tool.pk else ("Add a tool", "tools")
     form = ToolForm(posted(request), instance=tool)
-    if is_saved(form, form.save):
+    if is_saved(form, lambda: save_details(form, "a tool", signed_in(request))):
         return redirect(form.instance)
     return form_page(request, form, heading, back=back, can_remove=bool(tool.pk))

@@ -2,21 +2,18 @@ import csv
 import io
 from argparse import Namespace
 from contextlib import nullcontext
+from unittest.mock import Mock
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import DatabaseError, connection, transaction
-from django.http import HttpResponse
 from django.test.utils import CaptureQueriesContext
-from django.urls import get_resolver, path
 
-from portal.accounts.access import site_admins_only
-from portal.accounts.describing import ACTIONS
-from portal.accounts.log import log_command
+from portal.accounts.audit import log_command
 from portal.accounts.models import ApiToken, LogEntry, User
 from portal.commands import token as token_command
-from portal.shop.models import Shop
-from procedures.models import Import
+from procedures.actions.drafts import withdraw
+from procedures.models import Import, Procedure
 from tests import build
 from tests.portal.accounts.test_tokens import make_token
 
@@ -36,8 +33,8 @@ def test_changes_to_a_person_are_logged_with_who_made_them_and_without_the_passw
     url = f"/people/{User.objects.get(username='bo').pk}/"
     admin.post(url, PERSON | {"role": "manager", "is_active": "", "new_password": "quite another phrase"})
     assert logged() == [
-        ("Added a person", "Bo", "Username: bo; Role: technician"),
-        ("Changed a person", "Bo (bo)", "Password changed; Role: technician → manager; Can sign in: yes → no"),
+        ("Added a person", "Bo (bo)", "Role: Technician"),
+        ("Changed a person", "Bo (bo)", "Role: Technician → Manager; Can sign in: yes → no; Password changed"),
     ]
     assert set(LogEntry.objects.values_list("user", "who", "address")) == {(admin.user.pk, "admin", "127.0.0.1")}
 
@@ -54,10 +51,10 @@ def test_a_pages_publishing_checking_withdrawal_and_return_are_logged_but_not_it
     admin.post(f"/procedures/{page.pk}/withdraw/", {"seen_live": 2, "reason": "Unsure"})
     admin.post(f"/revisions/{first.pk}/", {"seen_live": 2, "reason": "It had not"})
     assert [entry[:2] for entry in logged()] == [
-        ("Checked a revision", "Fan does not run, revision 1"),
+        ("Checked a revision", "Fan does not run"),
         ("Published a page", "Fan does not run"),
         ("Withdrew a page", "Fan does not run"),
-        ("Restored a revision", "Fan does not run, revision 1"),
+        ("Restored a revision", "Fan does not run"),
     ]
     assert logged()[1][2] == "Revision 2; Reason: It moved"
     assert set(LogEntry.objects.values_list("link", flat=True)) == {page.get_absolute_url()}
@@ -112,23 +109,20 @@ def test_the_token_command_is_logged(technician, monkeypatch):
     ]
 
 
-@site_admins_only
-def rename(request, shop_id):
-    Shop.objects.filter(pk=shop_id).update(name=request.POST["name"])
-    return HttpResponse()
+def test_a_changed_shop_is_logged_with_both_values(admin, shop):
+    form = admin.get(f"/shops/{shop.pk}/").context["form"]
+    shown = {field.name: field.value() for field in form if field.value() is not None}
+    for _ in ("a change", "the same again"):
+        admin.post(f"/shops/{shop.pk}/", shown | {"name": "North"})
+    assert logged() == [("Changed a shop", "North", "Shop's name: Test shop → North")]
 
 
-urlpatterns = [path("later/<int:shop_id>/", rename, name="rename-shop")]
-
-
-@pytest.mark.urls(__name__)
-def test_a_route_added_later_is_logged_without_its_unknown_fields(admin, shop):
-    admin.post(f"/later/{shop.pk}/", {"name": "North", "access_key": "a secret"})
-    assert logged() == [("Rename shop", "Test shop", "Shop's name: Test shop → North")]
-
-
-def test_every_worded_action_is_a_route():
-    assert set(ACTIONS) <= set(get_resolver().reverse_dict)
+def test_a_change_whose_entry_cannot_be_written_is_not_made(admin, monkeypatch):
+    page = build.procedure()
+    monkeypatch.setattr(LogEntry, "write", Mock(side_effect=DatabaseError))
+    with pytest.raises(DatabaseError):
+        withdraw(page, "Unsure", admin.user, seen_live=1)
+    assert Procedure.objects.published().get() == page
 
 
 @pytest.mark.parametrize("change", [lambda log: log.update(who="someone else"), lambda log: log.delete()])
@@ -142,11 +136,11 @@ def test_the_database_refuses_to_change_the_log(db, change):
 @pytest.mark.parametrize(
     ("query", "found"),
     [
-        ({}, ["<b>Cy</b>", "Bo"]),
-        ({"who": "admin"}, ["Bo"]),
+        ({}, ["<b>Cy</b>", "Bo (bo)"]),
+        ({"who": "admin"}, ["Bo (bo)"]),
         ({"action": "Made a token"}, ["<b>Cy</b>"]),
-        ({"words": "TECHNICIAN bo"}, ["Bo"]),
-        ({"since": "2000-01-01", "until": "9999-12-31"}, ["<b>Cy</b>", "Bo"]),
+        ({"words": "TECHNICIAN bo"}, ["Bo (bo)"]),
+        ({"since": "2000-01-01", "until": "9999-12-31"}, ["<b>Cy</b>", "Bo (bo)"]),
         ({"until": "2000-01-01"}, []),
     ],
 )

@@ -73,7 +73,7 @@ def test_changing_ones_password_signs_out_other_tablets_and_cannot_undo_a_demoti
 
 def test_renaming_someone_cannot_undo_their_deactivation(admin, technician):
     User.objects.filter(pk=technician.user.pk).update(is_active=False)
-    save_user(technician.user, Edit({"name": "Renamed"}))
+    save_user(technician.user, Edit({"name": "Renamed"}), build.user("admin"))
     assert not User.objects.get(name="Renamed").is_active
 
 

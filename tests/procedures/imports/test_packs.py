@@ -72,7 +72,7 @@ def test_an_export_keeps_the_tree_and_the_engines_even_if_a_page_is_retitled_or_
     manual.vehicles.update(gearbox="CVT")
     lines = ["Z/ > Doors > Latch/", "Z/ > Hinge", "Foreword", "Brakes > Pads", "Brakes > Hinge"]
     place_imported(manual, places(manual, lines).items())
-    add_folder(manual, entry_at(manual, "Z/ > Doors"), "Spare {#0123456789ab}")
+    add_folder(manual, entry_at(manual, "Z/ > Doors"), "Spare {#0123456789ab}", build.user("admin"))
     before, archive = tree(manual), zipfile.ZipFile(io.BytesIO(export(desk, manual)))
     files = {name: archive.read(name).decode().replace("title: Hinge", "title: Pivot") for name in archive.namelist()}
     files |= {"x.md": build.source("Discs", "Text."), "y.md": build.source("Horn", "Text.", system="Electrics")}

@@ -51,7 +51,7 @@ def test_a_small_manual_shows_every_page_under_its_folders(technician, manual):
 @pytest.mark.parametrize("most_unfolded", [0, 100])
 def test_withdrawn_pages_and_empty_folders_are_not_shown(technician, admin, manual, monkeypatch, most_unfolded):
     monkeypatch.setattr(library, "MOST_UNFOLDED", most_unfolded)
-    spare = add_folder(manual, None, "Spare")
+    spare = add_folder(manual, None, "Spare", build.user("admin"))
     for page in manual.procedures.filter(title__in=["Pads", "Hinge", "Foreword"]):
         withdraw(page, "Wrong", admin.user, seen_live=1)
     shown = top(technician).text
@@ -116,7 +116,7 @@ def test_an_admin_arranges_the_contents_with_plain_forms(admin, manual):
 def test_a_form_that_someone_else_has_outdated_changes_nothing(admin, manual):
     doors = arranging(admin, manual, "Body > Doors")
     renaming = arranging(admin, manual, "Brakes").follow("Rename or remove")
-    remove_folder(entry_at(manual, "Body > Doors"))
+    remove_folder(entry_at(manual, "Body > Doors"), build.user("admin"))
     renaming.press("Save", title="Stopping")
     before = tree(manual)
     assert "someone else has removed" in press(doors, "Down: Latch")
@@ -138,7 +138,7 @@ def test_the_api_gives_the_tree_a_level_at_a_time(client, manual):
         token = issue_token(build.user("technician"), "Test")
         return client.get(f"/api/v1/{path}", headers={"Authorization": f"Bearer {token}"}).json()
 
-    add_folder(manual, None, "Spare")
+    add_folder(manual, None, "Spare", build.user("admin"))
     listed = get(f"manuals/{get('manuals')['results'][0]['id']}/contents")["results"]
     assert [entry["title"] for entry in listed] == ["Body", "Brakes", "Foreword"]
     hinge = get(f"manuals/{manual.pk}/contents?folder={listed[1]['folder']}")["results"][1]["procedure"]

@@ -5,7 +5,7 @@ from django.contrib.auth.management.commands import changepassword
 from django.db import transaction
 
 from portal.accounts.actions import finish_password_reset
-from portal.accounts.log import log_command
+from portal.accounts.audit import log_command
 from portal.accounts.models import User
 
 

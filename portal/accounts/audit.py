@@ -1,4 +1,4 @@
-"""Writing to the admin log."""
+"""The admin log's entries that no signed-in user makes. Theirs go through `User.log_action`."""
 
 from datetime import timedelta
 
@@ -9,25 +9,9 @@ from portal.accounts.addresses import client_address
 from portal.accounts.models import LogEntry, User
 from procedures.access import signed_in
 
-LONGEST_TEXT = 1_000
-
-
-def log_action(request: HttpRequest, action: str, subject: object, details: str = "", link: str = "") -> None:
-    LogEntry.objects.create(
-        user=signed_in(request),
-        who=signed_in(request).username,
-        address=client_address(request),
-        action=action,
-        subject=_storable(subject),
-        details=_storable(details),
-        link=link,
-    )
-
 
 def log_command(action: str, subject: object, details: str = "") -> None:
-    LogEntry.objects.create(
-        who=LogEntry.COMMAND_LINE, action=action, subject=_storable(subject), details=_storable(details)
-    )
+    LogEntry.write(action, subject, details, who=LogEntry.COMMAND_LINE)
 
 
 def log_lock_out(request: HttpRequest, action: str, user: User | None, quiet_for: timedelta = timedelta()) -> None:
@@ -37,7 +21,3 @@ def log_lock_out(request: HttpRequest, action: str, user: User | None, quiet_for
     if not LogEntry.objects.filter(**fields, at__gt=timezone.now() - quiet_for).exists():
         at_tablet = f"{signed_in(request).name_and_username} was signed in" if request.user.is_authenticated else ""
         LogEntry.objects.create(**fields, who=LogEntry.ITSELF, details=at_tablet)
-
-
-def _storable(text: object) -> str:
-    return str(text).replace("\0", "")[:LONGEST_TEXT]
