@@ -11,8 +11,9 @@ from portal.api.run_schemas import NewMove, NewRun, RunOut, RunState, ScanRead, 
 from portal.api.writing import user_who_may
 from portal.bay.actions import record_move, start_run, start_unattached_run
 from portal.bay.forms import MoveForm
-from portal.bay.logs import load_run, read_log
+from portal.bay.logs import read_log
 from portal.bay.models import Run
+from portal.bay.runs import load_run
 from portal.bay.scans import scan_reading
 from portal.shop.models import WorkOrder
 from procedures.core.scans import read_freeze_frame

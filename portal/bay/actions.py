@@ -10,8 +10,9 @@ from django.db.models import Q
 from portal.accounts.models import User
 from portal.bay.corrections import stop_at
 from portal.bay.judging import check_corrections, judge_move
-from portal.bay.logs import RunLog, load_run, read_log, read_logs
+from portal.bay.logs import RunLog, read_log, read_logs
 from portal.bay.models import Run, RunEvent
+from portal.bay.runs import load_run
 from portal.shop.actions import edit_order, take_up
 from portal.shop.changes import lock_open_order
 from portal.shop.models import Car, Shop, Status, WorkOrder

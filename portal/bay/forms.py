@@ -5,9 +5,10 @@ from django import forms
 
 from portal.bay.actions import revision_to_enter
 from portal.bay.corrections import stop_at
-from portal.bay.logs import RunLog, load_run, read_log
+from portal.bay.logs import RunLog, read_log
 from portal.bay.models import MOVES, Run, Scan, StepNote
 from portal.bay.rescans import codes_not_checked
+from portal.bay.runs import load_run
 from procedures.core.engine import moves
 from procedures.core.scans import LONGEST_SCAN, BadScan, read_typed_codes
 from procedures.refusals import Refused

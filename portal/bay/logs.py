@@ -5,14 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet, TextField
+from django.db.models import Prefetch, QuerySet, TextField
 from django.db.models.functions import Cast
-from django.shortcuts import get_object_or_404
 from django.utils.functional import cached_property
 
 from portal.accounts.models import User
 from portal.bay.calls import CalledJobs, revisions_by_id, unread_by_runs
-from portal.bay.models import Run, RunEvent, Scan, StepNote, stored_move
+from portal.bay.models import Run, RunEvent, StepNote, stored_move
 from procedures.core.engine import moves, tally
 from procedures.core.engine.facts import facts_named
 from procedures.core.engine.frames import Frame, torque_passes
@@ -20,24 +19,12 @@ from procedures.core.engine.incomplete_work import left_undone
 from procedures.core.engine.walk import Visit, Walk
 from procedures.core.format.document import Branch, PlacedStep
 from procedures.core.format.plain import branch_text
+from procedures.core.format.references import without_brackets
 from procedures.models import Revision
-from procedures.queries.remarks import is_remarked
 
 # More than the run screen lists, with room for some that were undone.
 LATEST_EVENTS = 20
 
-_RUNS = (
-    Run.objects.select_related(
-        "order__car", "order__shop", "vehicle", "revision__sign_off", "revision__procedure__manual"
-    )
-    .defer(*unread_by_runs("revision"))
-    # Most runs have none of these, which spares their screens three queries.
-    .annotate(
-        has_step_notes=Exists(StepNote.objects.filter(run=OuterRef("pk"))),
-        is_rescanned=Exists(Scan.objects.filter(order=OuterRef("order"), phase=Scan.Phase.AFTER)),
-        is_remarked=is_remarked("revision__procedure"),
-    )
-)
 _EVENTS = RunEvent.objects.select_related("user").only(
     *(field.name for field in RunEvent._meta.fields), "user__name", "user__username"
 )
@@ -68,6 +55,14 @@ class Entry:
         """Where its step stands, if the step's number alone does not say."""
         frame = self.visit.frame
         return frame.step_name if frame.source or frame.placed.section.title else ""
+
+    @property
+    def prompt(self) -> str:
+        return without_brackets(self.placed.step.question or self.placed.step.measure)
+
+    @property
+    def reason(self) -> str:
+        return str(self.event.details.get("reason", ""))
 
     @property
     def is_against_reading(self) -> bool:
@@ -155,7 +150,8 @@ class RunLog:
     @cached_property
     def entries(self) -> list[Entry]:
         """With those that were undone."""
-        walk, entries = Walk(self.run.revision.document), {}
+        walk = Walk(self.run.revision.document)
+        entries: dict[int, Entry] = {}
         for event, move in zip(self.events, self.all_moves, strict=True):
             earlier, walk = walk.path, walk.apply(move)
             if isinstance(move, moves.Undo):
@@ -242,11 +238,6 @@ class RunLog:
     @property
     def notes(self) -> list[StepNote]:
         return [note for note in self.run.step_notes.all() if note.kind == StepNote.Kind.NOTE]
-
-
-def load_run(run_id: int) -> Run:
-    """With all that its screen shows of its order, car and procedure."""
-    return get_object_or_404(_RUNS, pk=run_id)
 
 
 def read_log(run: Run) -> RunLog:

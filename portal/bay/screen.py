@@ -208,13 +208,13 @@ class Screen:
     @cached_property
     def step_notes(self) -> list[StepNote]:
         run = self.log.run
-        if not getattr(run, "has_step_notes", True):
+        if not run.has_step_notes:
             return []
         return list(run.step_notes.filter(visit=self.frame.arrived_at).select_related("user"))
 
     @property
     def remarks(self) -> dict[str, list[Remark]]:
-        may_have_some = self.frame.source or getattr(self.log.run, "is_remarked", True)
+        may_have_some = self.frame.source or self.log.run.is_remarked
         return remarks_by_step(self.revision) if may_have_some else {}
 
     @property
@@ -224,7 +224,7 @@ class Screen:
     @property
     def not_applied(self) -> list[StepNote]:
         run = self.log.run
-        if not getattr(run, "has_step_notes", True):
+        if not run.has_step_notes:
             return []
         return list(run.step_notes.exclude(why_not_applied="").select_related("user").order_by("-pk")[:5])
 
@@ -240,9 +240,13 @@ class Screen:
     @property
     def still_set(self) -> list[str]:
         run = self.log.run
-        if not (run.order_id and getattr(run, "is_rescanned", True)):
+        if not (run.order_id and run.is_rescanned):
             return []
         return codes_still_set(list(Scan.objects.filter(order=run.order_id).defer("text", "freeze_frame")))
+
+    @property
+    def step_choices(self) -> list[tuple[str, str]]:
+        return [(key, _step_in_short(placed)) for key, placed in self.frame.document.steps.items()]
 
     @property
     def fault_options(self) -> list[dict[str, object]]:
@@ -260,7 +264,7 @@ class Screen:
         return [
             {
                 "position": visit.position,
-                "text": _answer_in_short(visit.placed, visit.branch),
+                "text": f"{_step_in_short(visit.placed)} ({shortened(visit.branch.label, 20)})",
                 "is_likely": visit is likely,
             }
             for visit in sorted(offered, key=lambda visit: visit.position)
@@ -268,5 +272,5 @@ class Screen:
         ]
 
 
-def _answer_in_short(placed: PlacedStep, branch: Branch) -> str:
-    return f"{placed.name}: {shortened(opening_sentence(placed.step), 40)} ({shortened(branch.label, 20)})"
+def _step_in_short(placed: PlacedStep) -> str:
+    return f"{placed.name}: {shortened(opening_sentence(placed.step), 40)}"

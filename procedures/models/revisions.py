@@ -83,6 +83,8 @@ class Revision(models.Model):
     reason = models.CharField(max_length=500)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     published_at = models.DateTimeField(auto_now_add=True)
+    # A query that knows can set this, which spares another.
+    has_sign_off: bool | None = None
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["procedure", "number"], name="revision_number_once")]
@@ -90,11 +92,6 @@ class Revision(models.Model):
 
     def __str__(self) -> str:
         return f"revision {self.number}"
-
-    @property
-    def stamp(self) -> tuple[int, float]:
-        """Names this text for good. The id alone would not: after a restore, a new revision can be given it."""
-        return self.pk, self.published_at.timestamp()
 
     @cached_property
     def document(self) -> Document:
@@ -115,13 +112,7 @@ class Revision(models.Model):
 
     @property
     def is_checked(self) -> bool:
-        """A query that has found no sign-off can say so in `has_sign_off`, which spares another."""
-        return getattr(self, "has_sign_off", True) and hasattr(self, "sign_off")
-
-
-def bulk_of(path: str = "") -> list[str]:
-    """A revision's large fields, for `defer`."""
-    return [f"{path}__{name}" if path else name for name in ("source", "compiled", "stored_findings")]
+        return hasattr(self, "sign_off") if self.has_sign_off is None else self.has_sign_off
 
 
 class SignOff(models.Model):

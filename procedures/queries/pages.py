@@ -42,6 +42,6 @@ def live_page(vehicle_slug: str, procedure_id: int, units: str) -> LivePage:
     revision = from_row(Revision, live, procedure=from_row(Procedure, procedure, manual=from_row(Manual, manual)))
     if sign_off:
         revision.sign_off = from_row(SignOff, sign_off)
-    vars(revision)["has_sign_off"] = bool(sign_off)
+    revision.has_sign_off = bool(sign_off)
     stored = json.loads(content) if content else dict(render_pages(revision.document, (units,)))[units]
     return LivePage(from_row(VehicleModel, vehicle), revision, stored, is_remarked)

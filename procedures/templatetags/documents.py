@@ -38,6 +38,7 @@ register.filter("plain", without_brackets)
 register.filter("with_conversions", with_conversions)
 register.filter("torque_pass", torque_pass)
 register.filter("summary", plain.opening_sentence)
+register.filter("shortened", plain.shortened)
 register.filter("branch_text", plain.branch_text)
 
 

@@ -14,8 +14,9 @@ from django.http import HttpRequest, HttpResponse
 
 from portal.accounts.models import User
 from portal.bay.authors import names_someone_else, proven_author
-from portal.bay.logs import RunLog, load_run, read_log
+from portal.bay.logs import RunLog, read_log
 from portal.bay.not_applied import Submission, keep_not_applied, why_not_applied
+from portal.bay.runs import load_run
 from procedures.access import signed_in
 from procedures.refusals import Refused
 

@@ -6,8 +6,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from portal.accounts.access import run_writers_only
 from portal.bay.actions import set_fact
-from portal.bay.logs import load_run, read_log
+from portal.bay.logs import read_log
 from portal.bay.models import StepNote
+from portal.bay.runs import load_run
 from portal.shop.models import Car
 from procedures.core.engine.moves import Answer
 from procedures.core.format.flowchart import flowchart

@@ -13,9 +13,10 @@ from portal.accounts.models import User
 from portal.bay.actions import moved_on, record_move, restart_run
 from portal.bay.corrections import stop_at
 from portal.bay.forms import MoveForm, StepNoteForm, cleaned
-from portal.bay.logs import RunLog, load_run, read_log
+from portal.bay.logs import RunLog, read_log
 from portal.bay.models import Run, StepNote
 from portal.bay.not_applied import Submission, move_submission
+from portal.bay.runs import load_run
 from portal.bay.step_notes import add_step_note, read_photo
 from portal.bay.views.outbox import Receipt, has_waited, receive
 from portal.bay.views.run_screen import show_run

@@ -6,7 +6,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
-from django.utils.html import format_html, format_html_join
+from django.template.loader import render_to_string
 
 from portal.accounts.models import User
 from portal.bay.actions import decimal_mark_for
@@ -20,7 +20,6 @@ from procedures.core.engine.moves import OUTCOMES
 from procedures.refusals import Refused
 
 ENTRIES_SHOWN = 10
-_HIDDEN = '<input type="hidden" name="{}" value="{}">'
 
 
 class _Typed(dict[str, Any]):
@@ -64,7 +63,8 @@ def show_run(
         "key": key,
         "author": sign_author(user, run.pk, key, tablet),
     }
-    form_fields = format_html_join("", _HIDDEN, hidden.items())
+    form_fields = render_to_string("bay/run/hidden_fields.html", {"fields": hidden.items()})
+    position_field = render_to_string("bay/run/hidden_fields.html", {"fields": [("position", str(log.walk.position))]})
     context = {
         "run": run,
         "run_url": run.get_absolute_url(),
@@ -80,7 +80,7 @@ def show_run(
         "presenter": screen.presenter,
         "remarks": screen.remarks,
         "form_fields": form_fields,
-        "move_fields": form_fields + format_html(_HIDDEN, "position", log.walk.position),
+        "move_fields": form_fields + position_field,
         "can_answer": run.is_open and request.user.has_perm("runs.write"),
         "outcomes": OUTCOMES.items(),
         "refusal": refusal,

@@ -9,8 +9,9 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from portal.accounts.access import run_writers_only
 from portal.bay.actions import attach_run, start_unattached_run
 from portal.bay.forms import StartForm, cleaned
-from portal.bay.logs import RunLog, load_run, read_logs
+from portal.bay.logs import RunLog, read_logs
 from portal.bay.models import Run
+from portal.bay.runs import load_run
 from portal.shop.models import WorkOrder
 from procedures.access import signed_in
 from procedures.chunks import in_chunks

@@ -5,8 +5,9 @@ import uuid
 import pytest
 
 from portal.bay.actions import record_move
-from portal.bay.logs import load_run, read_log
+from portal.bay.logs import read_log
 from portal.bay.models import Run
+from portal.bay.runs import load_run
 from procedures.core.engine import moves
 from tests import build
 
