@@ -14,6 +14,7 @@ from portal.bay.logs import RunLog, read_log, read_logs
 from portal.bay.models import Run, RunEvent
 from portal.bay.runs import load_run
 from portal.shop.actions import edit_order, take_up
+from portal.shop.cars import refuse_if_ruled_out
 from portal.shop.changes import lock_open_order
 from portal.shop.models import Car, Shop, Status, WorkOrder
 from procedures.core.engine import moves
@@ -46,6 +47,8 @@ def revision_to_enter(run: Run, procedure_id: int) -> Revision:
     """A job that was taken apart on one revision is put together on the same, under a banner if there is a newer."""
     run = load_run(run.pk)
     newest = runnable(run.vehicle, procedure_id, is_under_way=True)
+    if run.order and newest.procedure.manual_id != run.revision.procedure.manual_id:
+        refuse_if_ruled_out(run.order.car, newest.procedure)
     return next((used for used in read_log(run).revisions.values() if used.procedure_id == procedure_id), newest)
 
 
@@ -70,7 +73,10 @@ def start_unattached_run(vehicle: VehicleModel, procedure_id: int, *, key: UUID,
 def _begin(
     vehicle: VehicleModel | None, procedure_id: int, order: WorkOrder | None, key: UUID, user: User, code: str = ""
 ) -> Run:
-    details = {"order": order, "revision": runnable(vehicle, procedure_id), "vehicle": vehicle, "started_by": user}
+    revision = runnable(vehicle, procedure_id)
+    if order:
+        refuse_if_ruled_out(order.car, revision.procedure)
+    details = {"order": order, "revision": revision, "vehicle": vehicle, "started_by": user}
     # One key serves a whole list of buttons, so it is made particular to the one pressed.
     own_key = uuid5(key, f"{procedure_id} {order and order.pk}{code}")
     run, is_new = Run.objects.get_or_create(key=own_key, defaults=details | {"code": code})
