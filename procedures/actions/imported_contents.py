@@ -128,7 +128,8 @@ def _place_pages(manual: Manual, pages: list[Page]) -> set[int]:
         merged = _merge(manual, page, places, before[page], entries[page], folders)
         sources += merged
         vacated += _vacated(before[page], merged, entries[page])
-    new = {id(entry): entry for _, _, entry in sources if entry and entry.pk is None}
+    # Two of the maker's places may share one new entry.
+    new = {id(entry): entry for entry in filter(None, (source.entry for source in sources)) if entry.pk is None}
     ContentsEntry.objects.bulk_create(new.values(), batch_size=2_000)
     _save_sources(manual, sources)
     SourcePlace.objects.filter(procedure__in=wanted, order=None).delete()
