@@ -1,7 +1,7 @@
 """Which earlier files an import is a new edition of, and which of their pages it lacks."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
@@ -22,41 +22,47 @@ def earlier_files(job: Import) -> QuerySet[Import]:
     return files.filter(page_count__gt=0).order_by("name", "pk")
 
 
-def files_replaced(news: Mapping[Import, Sequence[Page]], olds: Sequence[Page], pairs: Pairs) -> dict[Import, set[int]]:
-    """The ids of the earlier files that each new one is an edition of, judged by the pages that they share."""
+def files_replaced(
+    files: Sequence[Import], olds: Sequence[Page], news: Sequence[Page], pairs: Pairs
+) -> dict[Import, set[int]]:
+    """The ids of the earlier files that each of `files`, sent together, is an edition of."""
+    if not files:
+        return {}
+    earlier = list(earlier_files(files[0]))
+    jobs = {job.pk: job for job in files}
+    job_of = {pk: jobs[job] for pk, job in Candidate.objects.filter(source__in=files).values_list("pk", "source")}
+    file_of = dict(present_pages([file.pk for file in earlier]).values_list("pk", "source_page__source"))
+    shared: defaultdict[int, Counter[Import]] = defaultdict(Counter)
+    certain = set()
+    for old, new, is_certain in _shared_pages([old for old in olds if old.id in file_of], news, pairs):
+        shared[file_of[old.id]][job_of[new.id]] += 1
+        certain.update([file_of[old.id]] if is_certain else [])
+    sizes = Counter(job_of.values())
+    replaced = {job: {file.pk for file in earlier if file.sha256 == job.sha256} for job in files}
+    for file in earlier:
+        if file.pk in certain and (job := _successor(file, shared[file.pk], sizes)) and not job.is_older_than(file):
+            replaced[job].add(file.pk)
+    return replaced | {job: set(job.replaces.values_list("pk", flat=True)) for job in files if job.is_replaces_chosen}
+
+
+def _shared_pages(olds: Sequence[Page], news: Sequence[Page], pairs: Pairs) -> Iterator[tuple[Page, Page, bool]]:
+    """With whether more than a likeness of wording joins the two."""
     old_pages = {old.id: old for old in olds}
-    replaced: dict[Import, set[int]] = {}
-    if not news:
-        return replaced
-    earlier = {file.pk: file for file in earlier_files(next(iter(news)))}
-    file_of = dict(present_pages(earlier).values_list("pk", "source_page__source"))
-    for job, pages in news.items():
-        shared: Counter[int] = Counter()
-        with_namesakes = set()
-        for new in pages:
-            old = old_pages.get(pairs.sure.get(new.id) or pairs.choices.get(new.id, [0])[0])
-            if old and old.id in file_of and (new.id in pairs.sure or not are_variants(old, new)):
-                shared[file_of[old.id]] += 1
-                if new.id in pairs.sure or old.title_key == new.title_key:
-                    with_namesakes.add(file_of[old.id])
-        if job.is_replaces_chosen:
-            replaced[job] = set(job.replaces.values_list("pk", flat=True))
-        else:
-            replaced[job] = {
-                file for file in with_namesakes if _is_edition(job, len(pages), earlier[file], shared[file])
-            }
-            replaced[job] |= {file.pk for file in earlier.values() if file.sha256 == job.sha256}
-    return replaced
+    for new in news:
+        old = old_pages.get(pairs.sure.get(new.id) or pairs.choices.get(new.id, [0])[0])
+        if old and (new.id in pairs.sure or not are_variants(old, new)):
+            yield old, new, new.id in pairs.sure or old.title_key == new.title_key
 
 
-def _is_edition(job: Import, page_count: int, earlier: Import, shared: int) -> bool:
+def _successor(earlier: Import, shared: Counter[Import], sizes: Counter[Import]) -> Import | None:
     """A bulletin corrects a few of a file's pages. A new edition has most of them, or many and the file's name."""
     had: int = vars(earlier)["page_count"]
-    if job.is_older_than(earlier):
-        return False
-    if job.name.casefold() == earlier.name.casefold():
-        return 3 * shared >= had
-    return 2 * shared > had and 3 * shared >= page_count
+    for job, count in shared.most_common():
+        if 3 * count >= had and job.name.casefold() == earlier.name.casefold():
+            return job
+    # It may have been split into several files.
+    heirs = [job for job, count in shared.most_common() if 3 * count >= sizes[job]]
+    return heirs[0] if 2 * sum(shared[job] for job in heirs) > had else None
 
 
 def repeats_elsewhere(job: Import, replaced: Iterable[int]) -> QuerySet[Candidate]:

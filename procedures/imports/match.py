@@ -23,17 +23,15 @@ def match_import(job: Import) -> None:
     library = Procedure.objects.filter(manual=job.manual).exclude(candidates__source__in=published)
     olds = list(_pages(Candidate.objects.filter(page__in=library), "page"))
     files = sorted([job, *together], key=lambda file: file.pk) if library.exists() else []
-    news = {file: list(_pages(file.candidates.all(), "pk")) for file in files}
-    all_news = [page for pages in news.values() for page in pages]
-    known = _known(files, all_news, library)
+    news = list(_pages(Candidate.objects.filter(source__in=files), "pk"))
+    known = _known(files, news, library)
 
-    first_look = pair_pages(olds, all_news, expected=(), known=known)
-    replaced = files_replaced(news, olds, first_look)
-    inherited = set(
-        Import.replaces.through.objects.filter(from_import__in=published).values_list("to_import", flat=True)
-    )
+    # Namesakes show which files these are editions of. Only among those files' pages is a retitling believed.
+    first_look = pair_pages(olds, news, expected=(), known=known)
+    replaced = files_replaced(files, olds, news, first_look)
+    inherited = set(published.exclude(replaces=None).values_list("replaces", flat=True))
     expected = set(present_pages(inherited.union(*replaced.values())).values_list("pk", flat=True))
-    pairs = pair_pages(olds, all_news, expected=expected, known=known) if expected else first_look
+    pairs = pair_pages(olds, news, expected=expected, known=known) if expected else first_look
     _pair_by_present_title(job, library, pairs)
 
     with batch_of(job):
@@ -70,19 +68,20 @@ def _known(files: Sequence[Import], news: Sequence[Page], library: QuerySet[Proc
     stated = _sole((new.text.uid, new.id) for new in news if new.text.uid)
     with_ids = library.values_list("uid", "pk") if stated else ()
     found = [(stated[uid], page) for uid, page in with_ids if uid in stated]
-    for file in files:
-        readings = Import.objects.filter(manual=file.manual, sha256=file.sha256, status=Import.Status.PUBLISHED)
-        if earlier := readings.first():
-            was, now = _by_first_line(earlier, "procedure"), _by_first_line(file, "pk")
-            found += [(now[start], page) for start, page in was.items() if page and start in now]
+    same_files = {"manual__in": {one.manual_id for one in files}, "sha256__in": [one.sha256 for one in files]}
+    readings = Import.objects.filter(status=Import.Status.PUBLISHED, **same_files).order_by("sha256", "-pk")
+    if was := _by_first_line(readings.distinct("sha256"), "procedure"):
+        now = _by_first_line(files, "pk")
+        found += [(now[start], page) for start, page in was.items() if page and start in now]
     for candidate, page in found:
         known.setdefault(candidate, page)
     return known
 
 
-def _by_first_line(job: Import, id_field: str) -> dict[Any, int]:
-    rows = job.candidates.values_list("source_path", "stored_lines__0__0", id_field)
-    return _sole(((path, line), page) for path, line, page in rows)
+def _by_first_line(files: Iterable[Import], id_field: str) -> dict[Any, int]:
+    candidates = Candidate.objects.filter(source__in=files)
+    rows = candidates.values_list(id_field, "source__sha256", "source_path", "stored_lines__0__0")
+    return _sole((tuple(start), page) for page, *start in rows)
 
 
 def _sole(items: Iterable[tuple[Any, int]]) -> dict[Any, int]:

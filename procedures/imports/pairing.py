@@ -132,7 +132,7 @@ class _Pairing:
         self._found: dict[int, int | None] = {}
         self._taken: set[int] = set()
         self._doubted: set[int] = set()
-        self._files = {new.file_name for new in news}
+        self._files = _names({old.file_name for old in olds}, {new.file_name for new in news})
         self._titles = [Counter(page.title_key for page in side) for side in (olds, news)]
         self._named_paths: set[str] = set()
 
@@ -247,15 +247,13 @@ class _Pairing:
         return _share_a_place(old, new)
 
     def _paths_that_are_names(self) -> set[str]:
-        """brakes/left-caliper.html names its page. pages/682.html only counts pages, and so shifts."""
+        """None, if pages are seen to have shifted from one path to another."""
         paths = {old.id: old.path for old in self._olds}
         used = set(paths.values())
         paired = ((paths.get(self._found.get(new.id) or 0, new.path), new.path) for new in self._news)
         if any(was != now and now in used for was, now in paired):
             return set()
-        stems = _groups(self._olds, self._news, lambda page: _NOT_A_LETTER.sub("", page.path))
-        sole = (news[0].path for olds, news in stems if len(olds) == len(news) == 1)
-        return {path for path in sole if _NOT_A_LETTER.sub("", PurePosixPath(path).stem)}
+        return _names([old.path for old in self._olds], [new.path for new in self._news])
 
     def _free(self) -> tuple[list[Page], list[Page]]:
         olds = [old for old in self._olds if old.id not in self._taken]
@@ -270,6 +268,13 @@ def _groups(
         for page in pages:
             groups[key(page)][side].append(page)
     return [group for group in groups.values() if all(group)]
+
+
+def _names(old_paths: Collection[str], new_paths: Collection[str]) -> set[str]:
+    """The new paths that are names, such as brakes/caliper.html. pages/682.html only counts, and so shifts."""
+    uses = [Counter(_NOT_A_LETTER.sub("", path) for path in paths) for paths in (old_paths, new_paths)]
+    worded = (path for path in new_paths if _NOT_A_LETTER.sub("", PurePosixPath(path).stem))
+    return {path for path in worded if all(side[_NOT_A_LETTER.sub("", path)] == 1 for side in uses)}
 
 
 def _share_a_place(old: Page, new: Page) -> bool:

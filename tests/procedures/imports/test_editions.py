@@ -155,6 +155,7 @@ def test_a_kept_page_says_that_the_edition_lacks_it_and_a_withdrawn_one_can_come
         return "newer edition" in technician.get(page("fan").get_absolute_url(), follow=True).text
 
     assert (is_noted(), page("fan").is_withdrawn, page("horn").is_withdrawn) == (True, False, True)
+    assert "not in the newer edition" in technician.get(f"/library/{build.vehicle().slug}/torques/").text
     desk.load(text(*first, job("oil")))
     assert (is_noted(), page("horn").is_withdrawn, Procedure.objects.count()) == (False, False, 5)
 
@@ -198,6 +199,23 @@ def test_files_sent_together_keep_their_own_twins_and_may_exchange_pages(desk):
     now = dict(Spec.objects.filter(name="Cam bolt").values_list("passes__0", "procedure"))
     assert now == {"11 N.m": ids["10 N.m"], "22 N.m": ids["20 N.m"]}
     assert (Procedure.objects.count(), len(set(live_titles()))) == (5, 5)
+
+
+def test_a_file_may_be_split_in_its_next_edition(desk):
+    desk.load(text(*map(job, JOBS)), "all.txt", manual="Service")
+    desk.send({"a.txt": text(job("pump"), job("fan")), "b.txt": text(job("knock"), job("cam"))}, manual="Service")
+    desk.work()
+    desk.client.post(f"/imports/batches/{Import.objects.first().batch}/publish/", {"withdraw_gone": ""})
+    desk.work()
+    assert set(Procedure.objects.filter(is_withdrawn=True)) == {page("oil"), page("horn")}
+
+
+def test_a_numbered_file_name_does_not_decide_between_twins(desk):
+    desk.send({"1.txt": text(job("cam", 10)), "2.txt": text(job("cam", 20))}, manual="Service")
+    desk.work()
+    for one in Import.objects.order_by("pk"):
+        desk.publish(one)
+    assert desk.read(text(job("cam", 22)), "1.txt", manual="Service").candidates.get().outcome == "unsure"
 
 
 def test_an_edited_or_withdrawn_page_stays_as_it_is_when_its_number_shifts(desk):
