@@ -13,7 +13,7 @@ class _FilesField(forms.ModelMultipleChoiceField[Import]):
 
 
 class FilesReplacedForm(forms.Form):
-    replaces = _FilesField(None, label="It is a new edition of", required=False, widget=forms.CheckboxSelectMultiple)
+    replaces = _FilesField(None, label="The files it replaces", required=False, widget=forms.CheckboxSelectMultiple)
 
     def __init__(self, job: Import, data: QueryDict | None = None) -> None:
         super().__init__(data, initial={"replaces": job.replaces.all()})

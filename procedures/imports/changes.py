@@ -14,7 +14,7 @@ from procedures.core.format.parse import parse
 from procedures.core.format.plain import document_text
 from procedures.core.format.references import REFERENCE, link_key, links_in
 from procedures.core.measures.angles import torques_and_angles
-from procedures.extract.results import Place
+from procedures.extract.results import Folders, Place
 from procedures.imports.match_keys import printed_title, without_figure_pages
 from procedures.imports.pairing import Pairs
 from procedures.imports.status import batch_of
@@ -54,7 +54,7 @@ def record_changes(job: Import, pairs: Pairs, expected: Collection[int]) -> None
                 _describe(candidate, page, pairs.choices.get(candidate.pk, []))
                 if page:
                     _compare(candidate, page, links[page.live_id or 0], named)
-                    candidate.former_place = name_places(moved_from.get(page.pk, ()))
+                    candidate.former_place = _former_place(candidate, page, moved_from.get(page.pk, ()))
                     candidate.claim = _claim(candidate, page, expected)
                 if before != [getattr(candidate, field) for field in _RECORDED]:
                     candidate.save(update_fields=_RECORDED)
@@ -65,6 +65,13 @@ def _describe(candidate: Candidate, page: Procedure | None, choices: list[int]) 
     candidate.choices = candidate.choices if candidate.is_answered else choices
     candidate.compared_with_id, candidate.claim = None, Claim.OWN
     candidate.former_title, candidate.former_place, candidate.torque_changes = "", "", []
+
+
+def _former_place(candidate: Candidate, page: Procedure, moved_from: Iterable[Folders]) -> str:
+    if page.source_page and not page.source_page.places:
+        # An earlier version of Baybook read it, and kept only its system.
+        return page.source_page.system if candidate.system not in ("", page.source_page.system) else ""
+    return name_places(moved_from)
 
 
 def _claim(candidate: Candidate, page: Procedure, expected: Collection[int]) -> Candidate.Claim:

@@ -7,7 +7,7 @@ import pytest
 from procedures.actions.drafts import examine_draft, withdraw
 from procedures.actions.publish import Publication, mark_checked, publish
 from procedures.actions.remarks import add_remark
-from procedures.models import Import, Procedure, Remark, Spec
+from procedures.models import Candidate, Import, Procedure, Remark, Spec
 from procedures.queries.links import bound_links
 from tests import build
 from tests.pages import Page
@@ -226,6 +226,19 @@ def test_an_edited_or_withdrawn_page_stays_as_it_is_when_its_number_shifts(desk)
     assert [one.outcome for one in edition.candidates.all()] == ["new", "unchanged", "unchanged"]
     assert (page("knock").live.is_edit, page("cam").is_withdrawn, len(set(live_titles()))) == (True, True, 2)
     assert examine_draft(page("oil"), page("oil").live.source)[1] == []
+
+
+def test_what_an_earlier_version_published_or_left_waiting_is_matched_afresh(desk):
+    desk.load(site(job("knock"), job("cam")), "manual.zip")
+    waiting = desk.read(site(job("oil"), job("knock"), job("cam", 12)), "manual.zip")
+    # As the migrations leave them: matched by title, with no keys or places.
+    Candidate.objects.update(match_keys=None, system="", places=[])
+    waiting.candidates.update(outcome="updated", procedure=page("knock"))
+    Import.objects.update(is_matched=False)
+    desk.work()
+    found = [(one.outcome, one.former_place) for one in waiting.candidates.all()]
+    assert found == [("new", ""), ("unchanged", ""), ("updated", "")]
+    assert (desk.publish(waiting).status, page("cam").live.number, page("oil").live.number) == ("published", 2, 1)
 
 
 def test_an_exports_ids_find_a_page_however_it_was_rewritten(desk):
