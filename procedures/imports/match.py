@@ -30,6 +30,9 @@ def match_import(job: Import) -> None:
     first_look = pair_pages(olds, news, expected=(), known=known)
     replaced = files_replaced(files, olds, news, first_look)
     inherited = set(published.exclude(replaces=None).values_list("replaces", flat=True))
+    if published.exists():
+        # Their pages are out of the comparison, so what was found with them stands.
+        replaced[job] = replaced.get(job, set()) | set(job.replaces.values_list("pk", flat=True))
     expected = set(present_pages(inherited.union(*replaced.values())).values_list("pk", flat=True))
     pairs = pair_pages(olds, news, expected=expected, known=known) if expected else first_look
     _pair_by_present_title(job, library, pairs)
@@ -43,7 +46,7 @@ def match_import(job: Import) -> None:
 def _pages(candidates: QuerySet[Candidate], id_field: str) -> Iterator[Page]:
     _add_match_keys(candidates)
     fields = (id_field, "title", "system", "places", "source_path", "source__name", "match_keys")
-    rows = candidates.order_by("source", "position").values_list(*fields)
+    rows = candidates.order_by("source_id", "position").values_list(*fields)
     for page_id, title, system, places, path, file_name, keys in rows.iterator():
         folders = frozenset(" › ".join(place["folders"]) for place in places if not place["is_hint"])
         title = printed_title(title, system, file_name)

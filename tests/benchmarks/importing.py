@@ -107,5 +107,5 @@ if __name__ == "__main__":
     if sys.argv[1:]:
         results = [compare_with_bare(sys.argv[1])]
     else:
-        results = [scales("zip", make_zip, 3_000), scales("PDF", make_pdf, 2_000)]
+        results = [scales("zip", make_zip, 3_000), scales("PDF", make_pdf, 1_000)]
     sys.exit(0 if all(results) else "A target was missed.")

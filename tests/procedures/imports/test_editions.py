@@ -155,7 +155,7 @@ def test_a_kept_page_says_that_the_edition_lacks_it_and_a_withdrawn_one_can_come
         return "newer edition" in technician.get(page("fan").get_absolute_url(), follow=True).text
 
     assert (is_noted(), page("fan").is_withdrawn, page("horn").is_withdrawn) == (True, False, True)
-    assert "not in the newer edition" in technician.get(f"/library/{build.vehicle().slug}/torques/").text
+    assert "Not in the newer edition" in technician.get(f"/library/{build.vehicle().slug}/torques/").text
     desk.load(text(*first, job("oil")))
     assert (is_noted(), page("horn").is_withdrawn, Procedure.objects.count()) == (False, False, 5)
 
