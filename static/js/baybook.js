@@ -11,6 +11,22 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   if (!event.detail.isError) showTrouble("");
 });
 
+// A tap is lost if its button moves or is replaced between press and release, so a page's own updates wait for that.
+const LONGEST_TAP_MS = 2000, CLICK_FOLLOWS_MS = 50;
+let tapOver = Promise.resolve();
+
+document.addEventListener("pointerdown", () => {
+  tapOver = new Promise((resolve) => {
+    document.addEventListener("pointerup", () => setTimeout(resolve, CLICK_FOLLOWS_MS), { once: true });
+    setTimeout(resolve, LONGEST_TAP_MS);
+  });
+});
+
+document.addEventListener("htmx:beforeSend", (event) => {
+  const { xhr, requestConfig } = event.detail, show = xhr.onload;
+  if (requestConfig.verb === "get") xhr.onload = () => tapOver.then(show);
+});
+
 for (const name of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
   document.addEventListener(name, (event) => {
     const cause = event.detail.xhr.status ? "The server refused or failed; reload if it happens again." : "Check the connection.";

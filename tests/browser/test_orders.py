@@ -4,6 +4,7 @@ import pypdfium2
 from playwright.sync_api import expect
 
 from tests.browser.using import button, expect_accessible, link, open_order
+from tests.serving import wait_until
 
 
 def test_a_typed_vin_is_decoded_and_its_vehicle_is_one_tap_away(tablet):
@@ -65,3 +66,20 @@ def test_a_customer_on_file_is_offered_as_their_name_is_typed(tablet):
     link(page, "Ottilie Returner").click()
     expect(page.get_by_text("FIRST 1")).to_be_visible()
     expect(page.get_by_text("SECOND 2").first).to_be_visible()
+
+
+def test_customers_that_are_offered_in_the_middle_of_a_tap_do_not_move_its_button_away(tablet):
+    page, held = tablet("technician"), []
+    page.goto("/orders/new/")
+    page.route("**/orders/new/?*", lambda route: held.append(route))
+    typed = {"Plate": "TAP 1", "Or year, make and model": "Old van", "Odometer": "1000", "Concern": "Runs hot"}
+    for label, text in (typed | {"Customer": "Sample customer"}).items():
+        page.get_by_label(label, exact=True).fill(text)
+    wait_until(lambda: button(page, "Open the order").hover() or held)
+    page.mouse.down()
+    with page.expect_event("requestfinished"):
+        held[0].continue_()
+    # Time for the page to move, if it is going to.
+    page.wait_for_timeout(200)
+    page.mouse.up()
+    expect(page.get_by_role("heading", name="Start a procedure")).to_be_visible()
