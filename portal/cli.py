@@ -1,6 +1,7 @@
 """The `baybook` command. Each verb is a module of portal.commands, loaded only when used."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -92,6 +93,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Manuals hold Ω and °, which a terminal in an ASCII locale cannot show.
         sys.stdout.reconfigure(errors="replace")
+    # Loading and migrating make many objects that last, and the collector would keep looking them over.
+    gc.set_threshold(20_000)
     environment.select(demo=arguments.demo)
     try:
         importlib.import_module(f"portal.commands.{arguments.module}").run(arguments)

@@ -40,6 +40,8 @@ def back_up_if_upgrading() -> BackupAttempt | None:
 
 def upgrade() -> None:
     """A migration that fails leaves the database as the earlier version of Baybook had it."""
+    if not pending_migrations():
+        return
     attempt = back_up_if_upgrading()
     migrate_to_newest()
     if attempt:

@@ -28,12 +28,12 @@ def _leave_with_parent() -> None:
 
 def web_application() -> Callable[..., Any]:
     _leave_with_parent()
+    gc.set_threshold(20_000)
     from portal.web.gateway import Gateway
     from portal.wsgi import application
 
     # What is loaded by now stays for good, so the collector need not keep looking it over.
     gc.freeze()
-    gc.set_threshold(20_000)
     # Python's own shutdown ends the server's Rust threads mid-call, and they abort with a panic message.
     atexit.register(os._exit, 0)
     return Gateway(application, settings.THREADS_A_WORKER)
