@@ -1,14 +1,19 @@
 """Every test that needs a database gets real Postgres, from the launcher that the product uses."""
 
+import gc
 import os
 import shutil
+import signal
 import sys
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import django
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.installations import copy, made_once
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -16,7 +21,20 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_xdist_auto_num_workers(config):
+    """A single file is run soonest without workers."""
+    return 0 if len(config.args) == 1 and ".py" in config.args[0] else None
+
+
 def pytest_configure(config):
+    # The tests start hundreds of processes, and each would compile the whole product again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
+    # A background job or nohup ignores these, and the commands that the tests start and signal would inherit that.
+    for number, handler in ((signal.SIGINT, signal.default_int_handler), (signal.SIGHUP, lambda *_: None)):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, handler)
+    gc.set_threshold(20_000)
     # Workers inherit this environment, and each needs a database of its own.
     if config.getoption("numprocesses") and not hasattr(config, "workerinput"):
         return
@@ -34,6 +52,11 @@ def pytest_configure(config):
     django.conf.settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 
+def pytest_collection_finish():
+    """What is loaded by now stays for good, so the collector need not keep looking it over."""
+    gc.freeze()
+
+
 @pytest.fixture(scope="session")
 def postgres_programs():
     """Found or installed once, not again for every test's data folder."""
@@ -44,13 +67,52 @@ def postgres_programs():
 
 
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings(postgres_programs):
+def migrated(postgres_programs, tmp_path_factory):
+    """A stopped installation with no rows, to copy."""
+    from tests.serving import MANAGE, run
+
+    def make(data):
+        done = run(data, *MANAGE, "migrate", "--skip-checks")
+        assert done.returncode == 0, done.stderr
+
+    return made_once(tmp_path_factory, "migrated", make)
+
+
+@pytest.fixture(scope="session")
+def stocked_demo(migrated, tmp_path_factory):
+    """A stopped installation with the demo alone, to copy."""
+    from tests.serving import BAYBOOK, run
+
+    def make(data):
+        copy(migrated, data / "demo")
+        # Any command with --demo stocks the demo, even one that then fails.
+        done = run(data, BAYBOOK, "import", "--demo", "absent.txt")
+        assert done.stderr.startswith("baybook: absent.txt"), done.stderr
+
+    return made_once(tmp_path_factory, "demo", make)
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(migrated):
+    from django.db import connection
+
     from portal import postgres
     from portal.commands.site import release_connections
 
-    with postgres.running():
+    folder = copy(migrated / "postgres", postgres.private_cluster().folder)
+    # This cluster is thrown away. The tests of crashes have their own.
+    (folder / "data/postgresql.auto.conf").write_text("synchronous_commit = off\nfull_page_writes = off\n")
+    connection.settings_dict["TEST"]["TEMPLATE"] = "baybook"
+    with postgres.running(), mock.patch.object(type(connection.ops), "sql_flush", _sql_flush):
         yield
         release_connections()
+
+
+def _sql_flush(operations, style, tables, **options):
+    """Empties the tables after a test that commits. TRUNCATE would make a new file for every table and index."""
+    emptied = (f"DELETE FROM {table}" for table in tables if table not in ("auth_permission", "django_content_type"))
+    # As a replica, Postgres fires no triggers and checks no foreign keys.
+    return ["SET LOCAL session_replication_role = replica", "; ".join(emptied)]
 
 
 @pytest.fixture

@@ -75,9 +75,10 @@ def free_port():
 
 @contextmanager
 def serving(data, *flags, port=None, **variables):
+    """With one web worker unless told otherwise, because each takes seconds to start."""
     port = port or free_port()
     log = data.with_name(f"{data.name}-{port}.log")
-    environment = environment_for(data, **variables)
+    environment = environment_for(data, **{"BAYBOOK_WORKERS": "1"} | variables)
     with log.open("w") as output:
         command = [BAYBOOK, "serve", "--port", str(port), *flags]
         process = subprocess.Popen(command, env=environment, stdout=output, stderr=output, cwd=data.parent)

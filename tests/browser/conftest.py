@@ -6,6 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.installations import copy
 from tests.serving import serving
 
 TABLET = {"width": 1024, "height": 768}
@@ -19,7 +20,7 @@ FLAGS = [
 
 
 # Not for the whole session: Playwright's event loop would make Django refuse later tests' queries.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not program:
@@ -29,9 +30,10 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=FLAGS)
 
 
-@pytest.fixture(scope="session")
-def demo(postgres_programs, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("browser") / "data", "--demo", BAYBOOK_HOSTS=SHOP_HOST) as portal:
+@pytest.fixture(scope="package")
+def demo(stocked_demo, tmp_path_factory):
+    data = copy(stocked_demo, tmp_path_factory.mktemp("browser") / "data")
+    with serving(data, "--demo", BAYBOOK_HOSTS=SHOP_HOST, BAYBOOK_WORKERS="2") as portal:
         yield portal
 
 

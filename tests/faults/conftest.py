@@ -5,6 +5,8 @@ import subprocess
 
 import pytest
 
+from tests.installations import copy, made_once
+
 DISK_MEGABYTES = 250
 
 
@@ -14,10 +16,13 @@ def stocked(postgres_programs, tmp_path_factory):
     from tests.frozen.samples import BACKUP
     from tests.serving import BAYBOOK, run
 
-    data = tmp_path_factory.mktemp("faults") / "data"
-    restored = run(data, BAYBOOK, "restore", BACKUP)
-    assert restored.returncode == 0, restored.stderr
-    return data, run(data, BAYBOOK, "token", "technician").stdout.strip()
+    def make(data):
+        restored = run(data, BAYBOOK, "restore", BACKUP)
+        assert restored.returncode == 0, restored.stderr
+        data.with_suffix(".token").write_text(run(data, BAYBOOK, "token", "technician").stdout.strip())
+
+    data = made_once(tmp_path_factory, "restored", make)
+    return data, data.with_suffix(".token").read_text()
 
 
 @pytest.fixture
@@ -27,7 +32,7 @@ def token(stocked):
 
 @pytest.fixture
 def data(stocked, tmp_path):
-    return shutil.copytree(stocked[0], tmp_path / "data")
+    return copy(stocked[0], tmp_path / "data")
 
 
 @pytest.fixture
@@ -39,6 +44,6 @@ def small_disk(stocked, tmp_path):
     if not shutil.which("mount") or subprocess.run(command, capture_output=True).returncode:
         pytest.skip("A FULL DISK WAS NOT TESTED: this user may not mount a tmpfs.")
     try:
-        yield shutil.copytree(stocked[0], disk, dirs_exist_ok=True)
+        yield copy(stocked[0], disk)
     finally:
         subprocess.run(["umount", "--lazy", disk], check=True)

@@ -30,7 +30,7 @@ def shared(store, django_db_modify_db_settings):
     from portal import postgres
 
     name, cluster = f"shared_{uuid.uuid4().hex}", postgres.connection_parameters()
-    with psycopg.connect(**cluster, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+    with psycopg.connect(**cluster | {"dbname": "postgres"}, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE baybook")
     url = f"postgres://{cluster['user']}@{quote(cluster['host'], safe='')}:{cluster['port']}/{name}"
     return store.new_bucket() | {"DATABASE_URL": url, "BAYBOOK_SECRET_KEY": uuid.uuid4().hex * 2}

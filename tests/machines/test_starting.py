@@ -13,9 +13,9 @@ from tests.machines.programs import SECRET_KEY, free_ports
 # What every command does first, without the migrations. It stays connected until its input ends.
 START = """
 import sys, django
-from portal import database, environment
+from portal import environment, postgres
 try:
-    with database.running():
+    with postgres.running():
         django.setup()
         from portal.commands.sharing import check_sharing
         check_sharing()

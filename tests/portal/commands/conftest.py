@@ -1,7 +1,9 @@
 import pytest
 
+from tests.installations import copy
+
 
 @pytest.fixture(scope="session")
-def data(postgres_programs, tmp_path_factory):
-    """One data folder for all of these tests, because making and migrating a cluster is the slow part."""
-    return tmp_path_factory.mktemp("commands") / "shop data"
+def data(migrated, tmp_path_factory):
+    """One data folder for all of these tests."""
+    return copy(migrated, tmp_path_factory.mktemp("commands") / "shop data")

@@ -4,21 +4,20 @@ import subprocess
 
 from portal.postgres.cluster import Cluster
 from tests import build
-from tests.serving import BAYBOOK, MANAGE, Portal, free_port, run, wait_until
+from tests.installations import copy
+from tests.serving import MANAGE, Portal, free_port, run, wait_until
 
 LIST_USERS = "from portal.accounts.models import User; print(*User.objects.values_list('username', 'role'))"
 
 
-def test_check_passes_on_a_new_data_folder(data):
-    assert "no issues" in run(data, *MANAGE, "check").stdout
+def test_check_passes_on_a_new_data_folder(postgres_programs, tmp_path):
+    assert "no issues" in run(tmp_path / "data", *MANAGE, "check").stdout
 
 
-def test_createsuperuser_makes_an_admin_and_the_demo_keeps_its_own_people(tmp_path, postgres_programs):
-    data = tmp_path / "data"
-    run(data, *MANAGE, "migrate")
+def test_createsuperuser_makes_an_admin_and_the_demo_keeps_its_own_people(tmp_path, migrated, stocked_demo):
+    data = copy(migrated, tmp_path / "data")
+    copy(stocked_demo, data)
     run(data, *MANAGE, "createsuperuser", "--noinput", "--username", "ada", DJANGO_SUPERUSER_PASSWORD=build.PASSWORD)
-    # Any command with --demo stocks the demo, even one that then fails.
-    run(data, BAYBOOK, "import", "--demo", "absent.txt")
     shop, demo = (run(data, *MANAGE, "shell", "-v0", "-c", LIST_USERS, *flag).stdout for flag in ([], ["--demo"]))
     assert shop == "('ada', 'admin')\n"
     assert "technician" in demo

@@ -96,13 +96,11 @@ def test_a_storm_of_signals_to_the_whole_group_stops_the_portal(data, moment):
 
 
 def test_a_signal_that_comes_while_an_object_is_freed_stops_the_worker(data):
-    run(data, BAYBOOK, "import", "absent.txt")
     with in_a_group(data, sys.executable, "-c", SIGNAL_WHILE_FREEING, "worker") as (process, _):
         assert process.wait(120) == 0
 
 
 def test_a_storm_of_signals_stops_the_worker_and_its_database(data):
-    run(data, BAYBOOK, "import", "absent.txt")
     with in_a_group(data, BAYBOOK, "worker") as (process, log):
         wait_until(lambda: "Waiting" in log.read_text())
         pelt(process, SIGTERM, SIGINT, SIGHUP)

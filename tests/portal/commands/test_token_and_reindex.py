@@ -3,12 +3,13 @@ from http.client import HTTPConnection
 
 import pytest
 
+from tests.installations import copy
 from tests.serving import BAYBOOK, run, serving
 
 
 @pytest.fixture(scope="module")
-def demo(postgres_programs, tmp_path_factory):
-    data = tmp_path_factory.mktemp("tokens") / "data"
+def demo(stocked_demo, tmp_path_factory):
+    data = copy(stocked_demo, tmp_path_factory.mktemp("tokens") / "data")
     with serving(data, "--demo") as portal:
         yield portal.port, lambda *arguments: run(data, BAYBOOK, *arguments, "--demo")
 

@@ -19,8 +19,8 @@ from tests.serving import wait_until
 
 CHECKOUT = Path(__file__).parents[3]
 HOLD_THE_DATABASE = """
-from portal import database
-with database.running():
+from portal import postgres
+with postgres.running():
     print("up", flush=True)
     input()
 """
