@@ -69,7 +69,7 @@ def publish(publications: Sequence[Publication], *, reason: str, author: User | 
     """The caller has called `lock_manual`. An error in any text refuses them all."""
     procedures = [publication.procedure for publication in publications]
     former_systems = {procedure.pk: procedure.system for procedure in procedures if procedure.live_id}
-    revisions = make_live(publications, reason=reason, author=author)
+    revisions = _make_live(publications, reason=reason, author=author)
     file_by_system(procedures, former_systems)
     bind_links(procedures)
     for manual in {procedure.manual for procedure in procedures}:
@@ -78,8 +78,8 @@ def publish(publications: Sequence[Publication], *, reason: str, author: User | 
     return revisions
 
 
-def make_live(publications: Sequence[Publication], *, reason: str, author: User | None) -> list[Revision]:
-    """The part of `publish` that an import does a chunk at a time. New links are bound once all its pages are live."""
+def _make_live(publications: Sequence[Publication], *, reason: str, author: User | None) -> list[Revision]:
+    """An import writes the same rows by way of imports/staging.py."""
     procedures = [publication.procedure for publication in publications]
     revisions = [prepare_revision(publication, reason, author) for publication in publications]
     Procedure.objects.bulk_create([procedure for procedure in procedures if procedure.pk is None])

@@ -118,7 +118,8 @@ def insert_staged(job: Import) -> None:
     listed = (column for column, field in _fields(Procedure).items() if field.name in LISTED_FIELDS)
     updated = ", ".join(f'"{column}" = excluded."{column}"' for column in listed)
     _insert(job, Procedure, f"ON CONFLICT (id) DO UPDATE SET {updated}")
-    for model in (Revision, Reference, _Binding, *INDEXES):
+    models: list[type[Model]] = [Revision, Reference, _Binding, *INDEXES]
+    for model in models:
         _insert(job, model)
 
 
