@@ -26,7 +26,7 @@ class Result(NamedTuple):
     caveat: str = ""
 
 
-def result_for(entry: Candidate, wanted: list[Wanted], scope: Scope) -> Result:
+def result_for(entry: Candidate, wanted: list[Wanted], scope: Scope, caveat: str) -> Result:
     if entry.tool:
         return tool_result(entry.tool, f"Used in {entry.page_title}")
     vehicles, is_page = scope.vehicles_of[entry.manual_id], entry.kind == _PAGE
@@ -38,7 +38,7 @@ def result_for(entry: Candidate, wanted: list[Wanted], scope: Scope) -> Result:
         within="" if is_page else entry.page_title,
         vehicles=", ".join(map(str, vehicles)),
         passes=entry.passes,
-        caveat=entry.caveat,
+        caveat=caveat,
     )
 
 

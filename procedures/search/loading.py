@@ -3,8 +3,6 @@
 import json
 from typing import NamedTuple
 
-from django.db.models import QuerySet
-
 from procedures.models import SearchEntry, Spec, Tool
 from procedures.queries.caveats import caveat, with_standing
 from procedures.search.synonyms import word_count
@@ -22,7 +20,7 @@ _FIGURES = set(Spec.Kind.values)
 
 
 class Candidate(NamedTuple):
-    """A `SearchEntry`, with what its page, tool and standing add."""
+    """A `SearchEntry`, with what its page and tool add."""
 
     pk: int
     procedure_id: int
@@ -40,24 +38,23 @@ class Candidate(NamedTuple):
     text: str
     passes: tuple[str, ...]
     tool: Tool | None
-    caveat: str
 
 
 def read_entries(ids: list[int]) -> list[Candidate]:
     """An entry is left out if its page was published again a moment ago."""
     found = fetch_all(_ENTRIES, [list(dict.fromkeys(ids))]) if ids else []
-    figures = [pk for pk, _, _, kind, *_ in found if kind in _FIGURES]
-    caveats = {figure.pk: caveat(figure) for figure in _with_standing(figures)} if figures else {}
     entries = []
     for *place, heading_terms, context_terms, text_terms, text, passes, key, number, name in found:
         headings = [(heading, max(word_count(heading), 1)) for heading in heading_terms.split("\n")]
         tool = Tool(key=key, number=number, name=name) if key else None
         words = (heading_terms, headings, context_terms, text_terms, text)
-        entries.append(Candidate._make((*place, *words, tuple(json.loads(passes)), tool, caveats.get(place[0], ""))))
+        entries.append(Candidate._make((*place, *words, tuple(json.loads(passes)), tool)))
     return entries
 
 
-def _with_standing(ids: list[int]) -> QuerySet[SearchEntry]:
+def caveats_of(entries: list[Candidate]) -> dict[int, str]:
+    """For the torques, capacities and fluids among them, by id."""
+    if not (ids := [entry.pk for entry in entries if entry.kind in _FIGURES]):
+        return {}
     figures = with_standing(SearchEntry.objects.filter(pk__in=ids)).select_related("procedure__manual")
-    needed = ("applies_to", "engines", "gearboxes", "markets", "is_sample")
-    return figures.only(*(f"procedure__manual__{name}" for name in needed))
+    return {figure.pk: caveat(figure) for figure in figures.only("procedure")}

@@ -7,6 +7,7 @@ from procedures.models import VehicleModel
 from procedures.search.candidates import Readings, candidates
 from procedures.search.catalogues import code_results, tool_results
 from procedures.search.display import Result, result_for
+from procedures.search.loading import caveats_of
 from procedures.search.query import Wanted, interpret
 from procedures.search.ranking import ranked
 from procedures.search.scope import Scope, scope_of
@@ -55,8 +56,9 @@ def search(text: str, vehicles: Sequence[VehicleModel] | None, limit: int = 30) 
 
 
 def _library_results(readings: Readings, scope: Scope, limit: int, *, pages_only: bool = False) -> list[Result]:
-    best = ranked(candidates(readings, scope, limit, pages_only=pages_only), readings)
-    return [result_for(entry, readings[0], scope) for entry in best[:limit]]
+    best = ranked(candidates(readings, scope, limit, pages_only=pages_only), readings)[:limit]
+    caveats = caveats_of(best)
+    return [result_for(entry, readings[0], scope, caveats.get(entry.pk, "")) for entry in best]
 
 
 def _near_results(wanted: list[Wanted], scope: Scope, limit: int) -> list[Result]:
