@@ -12,7 +12,20 @@ from tests.serving import serving
 TABLET = {"width": 1024, "height": 768}
 # Mapped to loopback inside Chromium. Unlike localhost it is no secure context, just as a shop's LAN is not.
 SHOP_HOST = "baybook.test"
+# Chromium's own toolbar is made of web pages, which it would load for every tablet though nobody sees them.
+UNUSED_FEATURES = """
+    InitialWebUI PreloadTopChromeWebUI WebUIOmniboxAimPopup WebUIOmniboxFullPopup WebUIOmniboxPopup WebUIReloadButton
+    RenderDocument SpareRendererForSitePerProcess
+"""
+# Playwright turns these off, in a flag that ours replaces.
+UNSTEADY_FEATURES = """
+    AimEnabled AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable
+    HttpsUpgrades LensOverlay MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding Translate
+"""
 FLAGS = [
+    f"--disable-features={','.join((UNUSED_FEATURES + UNSTEADY_FEATURES).split())}",
+    "--disable-gpu",
+    "--disable-site-isolation-trials",
     "--disable-background-networking",
     "--no-proxy-server",
     f"--host-resolver-rules=MAP {SHOP_HOST} 127.0.0.1, MAP * ~NOTFOUND",

@@ -15,8 +15,7 @@ def link(page, name):
 
 
 def open_order(page, vehicle, plate):
-    page.goto("/")
-    page.get_by_role("link", name="Open an order").click()
+    page.goto("/orders/new/")
     page.get_by_label("Vehicle", exact=True).select_option(label=vehicle)
     for label, typed in {"Plate": plate, "Customer": "Pat", "Odometer": "84,120", "Concern": "Runs hot"}.items():
         page.get_by_label(label, exact=True).fill(typed)

@@ -26,7 +26,7 @@ def kill(*processes):
 
 
 def test_the_portal_recovers_by_itself_from_killed_workers_and_a_killed_postgres(data, token):
-    with serving(data) as portal:
+    with serving(data, BAYBOOK_WORKERS="2") as portal:
         with answering(portal.port, token) as crew:
             crew.get_on()
             kill(*workers_of(portal)[0])

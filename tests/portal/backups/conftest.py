@@ -1,5 +1,33 @@
 import pytest
 
+_STATEMENTS_OF_PLANS = {}
+
+
+@pytest.fixture(autouse=True)
+def tables_made_again_by_the_same_sql(monkeypatch):
+    """Django takes seconds to work out the SQL for empty tables, so only the first restore of each plan has it do so."""
+    from django.db import connection
+
+    from portal.backups.upgrade import apply_migrations
+
+    def make_tables(migrations):
+        plan, statements = tuple(map(str, migrations)), []
+
+        def record(execute, sql, params, many, context):
+            statements.append((sql, params))
+            return execute(sql, params, many, context)
+
+        if plan in _STATEMENTS_OF_PLANS:
+            with connection.cursor() as cursor:
+                for statement in _STATEMENTS_OF_PLANS[plan]:
+                    cursor.execute(*statement)
+        else:
+            with connection.execute_wrapper(record):
+                apply_migrations(migrations)
+            _STATEMENTS_OF_PLANS[plan] = statements
+
+    monkeypatch.setattr("portal.backups.restore.apply_migrations", make_tables)
+
 
 @pytest.fixture
 def shop_run(transactional_db, uploads, backups):
