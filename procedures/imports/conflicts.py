@@ -26,12 +26,14 @@ def take_imported(candidate: Candidate, user: User, *, over_revision: int) -> No
     publication = Publication(procedure, source, origin=candidate, links=links)
     publish([publication], reason=f"Imported from {job.name}, over an edit", author=user)
     Candidate.objects.filter(pk=candidate.pk).update(outcome=Candidate.Outcome.UPDATED)
+    user.log_action("Settled a clash", procedure, f"Took the text of {job}")
 
 
 @transaction.atomic
-def keep_edit(candidate: Candidate) -> None:
-    _lock_conflict(candidate)
+def keep_edit(candidate: Candidate, user: User) -> None:
+    procedure = _lock_conflict(candidate)
     Candidate.objects.filter(pk=candidate.pk).update(outcome=Candidate.Outcome.KEPT)
+    user.log_action("Settled a clash", procedure, f"Kept the edit over the text of {candidate.source}")
 
 
 def _lock_conflict(candidate: Candidate) -> Procedure:

@@ -24,12 +24,15 @@ from procedures.refusals import Refused
 from procedures.search.entries import after_indexing
 
 
+@transaction.atomic
 def request_publication(job: Import, user: User | None, *, withdraws_gone: bool = False) -> None:
     """The worker does the rest. Asking twice is harmless."""
     _refuse_questions(job)
     ready = Import.objects.filter(pk=job.pk, status=Import.Status.READY)
     fresh = {"attempts": 0, "done": 0, "total": 0, "failure": ""}
-    ready.update(status=Import.Status.PUBLISHING, published_by=user, withdraws_gone=withdraws_gone, **fresh)
+    is_asked = ready.update(status=Import.Status.PUBLISHING, published_by=user, withdraws_gone=withdraws_gone, **fresh)
+    if user and is_asked:
+        user.log_action("Published an import", job, withdraws_gone and "The pages that are gone are withdrawn")
     job.refresh_from_db()
     if job.status not in (Import.Status.PUBLISHING, Import.Status.PUBLISHED):
         raise Refused("not-ready", f"{job.name} cannot be published: it is {job.get_status_display().lower()}.")

@@ -2,6 +2,7 @@
 
 from django.db.models import QuerySet
 
+from procedures.access import User
 from procedures.imports.status import in_review
 from procedures.models import Candidate, Import, Procedure
 from procedures.refusals import Refused
@@ -20,7 +21,7 @@ def free_choices(candidate: Candidate) -> list[Procedure]:
     return [pages[page] for page in candidate.choices if page in pages and page not in taken]
 
 
-def answer(candidate: Candidate, page_id: int | None) -> None:
+def answer(candidate: Candidate, page_id: int | None, user: User) -> None:
     """None says that it is a new page. An answer can be changed until the import is published."""
     with in_review(candidate.source):
         choices = Candidate.objects.filter(pk=candidate.pk).values_list("choices", flat=True).first()
@@ -30,12 +31,15 @@ def answer(candidate: Candidate, page_id: int | None) -> None:
         if page_id and page_id not in [page.pk for page in free_choices(candidate)]:
             raise Refused("page-taken", "Another page of this import has been matched with that one. Choose again.")
         Candidate.objects.filter(pk=candidate.pk).update(procedure=page_id, is_answered=True)
+        said = f"It is {Procedure.objects.get(pk=page_id)}" if page_id else "It is a new page"
+        user.log_action("Matched an imported page", candidate, f"In {candidate.source}", said)
         _match_again_if_done(candidate.source)
 
 
-def answer_all_new(job: Import) -> None:
+def answer_all_new(job: Import, user: User) -> None:
     with in_review(job):
-        open_questions(job).update(procedure=None, is_answered=True)
+        if count := open_questions(job).update(procedure=None, is_answered=True):
+            user.log_action("Matched an imported page", job, f"The {count:,} that were in question are new pages")
         _match_again_if_done(job)
 
 

@@ -83,7 +83,7 @@ def receive_file(
     except OSError as error:
         job.status, job.failure, job.manual = Import.Status.FAILED, storage_failure(job, error), None
         remove_files(job)
-    return _queue(job)
+    return _queue(job, "Uploaded an import")
 
 
 def read_again(earlier: Import, user: User) -> Import:
@@ -100,7 +100,7 @@ def read_again(earlier: Import, user: User) -> Import:
         first_reading_id=earlier.arrival,
         created_by=user,
     )
-    return _queue(job)[0]
+    return _queue(job, "Read an import's file again")[0]
 
 
 def _is_kept(job: Import) -> bool:
@@ -112,10 +112,12 @@ def _waiting_twin(job: Import) -> Import | None:
     return twins.filter(status__in=[Import.Status.READING, Import.Status.READY, Import.Status.PUBLISHING]).first()
 
 
-def _queue(job: Import) -> tuple[Import, bool]:
+def _queue(job: Import, action: str) -> tuple[Import, bool]:
     try:
         with transaction.atomic():
             job.save()
+            if job.created_by:
+                job.created_by.log_action(action, job, job.vehicle_name and f"Vehicle: {job.vehicle_name}")
     except IntegrityError:
         # A double tap sent the file twice at once.
         remove_files(job)
@@ -130,11 +132,13 @@ def storage_failure(job: Import, error: OSError) -> str:
 
 
 @transaction.atomic
-def cancel_import(job: Import) -> None:
+def cancel_import(job: Import, user: User | None = None) -> None:
     """Stop the work in hand. A cancelled publication goes back to review; anything earlier is thrown away."""
     job = Import.objects.select_for_update(no_key=True).get(pk=job.pk)
     if job.status == Import.Status.PUBLISHED:
         raise Refused("already-published", "This import is already published. Withdraw its procedures instead.")
+    if user and job.status != Import.Status.CANCELLED:
+        user.log_action("Cancelled an import", job)
     if job.status == Import.Status.PUBLISHING:
         back_to_review(job)
     else:

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
-from procedures.access import editors_only
+from procedures.access import editors_only, signed_in
 from procedures.core.format.ids import without_ids
 from procedures.forms.editions import FilesReplacedForm
 from procedures.imports.gone import choose_files_replaced, keep_gone_page
@@ -51,7 +51,7 @@ def question(request: HttpRequest, candidate_id: int) -> HttpResponse:
         chosen = request.POST.get("page", "")[:18]
         with showing_refusal(request):
             if chosen == "new" or chosen.isdecimal():
-                answer(candidate, None if chosen == "new" else int(chosen))
+                answer(candidate, None if chosen == "new" else int(chosen), signed_in(request))
                 following = open_questions(job).first()
                 return redirect("question", following.pk) if following else redirect(job)
         return redirect("question", candidate.pk)
@@ -68,7 +68,7 @@ def question(request: HttpRequest, candidate_id: int) -> HttpResponse:
 def all_new(request: HttpRequest, import_id: int) -> HttpResponse:
     job = get_object_or_404(Import, pk=import_id)
     with showing_refusal(request):
-        answer_all_new(job)
+        answer_all_new(job, signed_in(request))
     return redirect(job)
 
 

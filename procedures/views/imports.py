@@ -19,6 +19,7 @@ from procedures.imports.publish import request_publication
 from procedures.imports.questions import open_questions
 from procedures.imports.upload import cancel_import, read_again, receive_file
 from procedures.models import Candidate, Import, Manual, VehicleModel
+from procedures.views.downloads import logged_download
 from procedures.views.editions import review_lists
 from procedures.views.forms import posted
 from procedures.views.paging import page_of
@@ -37,7 +38,8 @@ def imports(request: HttpRequest) -> HttpResponseBase:
         return redirect(jobs[0] if len(jobs) == 1 else "imports")
     if wants_csv(request):
         columns = {"file": "name", "vehicle": "vehicle_name", "bytes": "size", "sent": "created_at"}
-        return csv_of("imports", Import.objects.all(), **columns, status="status", failure="failure")
+        sheet = csv_of("imports", Import.objects.all(), **columns, status="status", failure="failure")
+        return logged_download(request, "imports.csv", sheet)
     page = page_of(request, Import.objects.select_related("manual"), 25)
     context = {"page": page, "is_working": any(job.is_working for job in page)}
     if is_htmx(request):
@@ -140,7 +142,7 @@ def publish_all(request: HttpRequest, batch: uuid.UUID) -> HttpResponse:
 def cancel(request: HttpRequest, import_id: int) -> HttpResponse:
     job = get_object_or_404(Import, pk=import_id)
     with showing_refusal(request):
-        cancel_import(job)
+        cancel_import(job, signed_in(request))
     return redirect(job)
 
 

@@ -77,5 +77,5 @@ def settle(request: HttpRequest, candidate_id: int) -> HttpResponse:
         if over.isdecimal():
             take_imported(candidate, signed_in(request), over_revision=int(over))
         else:
-            keep_edit(candidate)
+            keep_edit(candidate, signed_in(request))
     return redirect(candidate)
