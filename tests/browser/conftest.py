@@ -2,6 +2,9 @@
 
 import os
 import shutil
+from contextlib import closing
+from http.client import HTTPConnection
+from http.cookies import SimpleCookie
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -69,14 +72,27 @@ def open_tablet(browser):
     assert not faults
 
 
+def cookies_of(portal, role):
+    """Of a new session. The sign-in page has tests of its own, and takes Chromium most of a second."""
+    token = "a" * 32
+    headers = {"Cookie": f"csrftoken={token}", "Content-Type": "application/x-www-form-urlencoded"}
+    with closing(HTTPConnection("127.0.0.1", portal.port)) as connection:
+        connection.request("POST", "/sign-in/", f"demo_user={role}&csrfmiddlewaretoken={token}", headers)
+        cookies = SimpleCookie("; ".join(connection.getresponse().headers.get_all("Set-Cookie")))
+    return [
+        {"name": name, "value": one.value, "httpOnly": bool(one["httponly"]), "url": f"http://{SHOP_HOST}"}
+        for name, one in cookies.items()
+    ]
+
+
 @pytest.fixture
 def tablet(open_tablet, demo):
     """`tablet("technician")` is a page that is signed in to the demo."""
 
     def signed_in(role, **options):
         page = open_tablet(demo, **options)
+        page.context.add_cookies(cookies_of(demo, role))
         page.goto("/")
-        page.get_by_role("button", name=role, exact=True).click()
         expect(page.get_by_role("heading", name="Work orders")).to_be_visible()
         return page
 

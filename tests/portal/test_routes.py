@@ -1,6 +1,8 @@
 """Who may use each route. A new route fails here until it has a rule."""
 
 import uuid
+from copy import deepcopy
+from http.cookies import SimpleCookie
 from typing import NamedTuple
 
 import pytest
@@ -114,12 +116,21 @@ def parameters(db):
     return words | {f"{name}_id": row.pk for name, row in rows.items()}
 
 
-def send(role, method, url, parameters):
+def credentials(role):
+    """Its cookies and its headers."""
+    if role == STRANGER:
+        return SimpleCookie(), {}
+    user = build.user(role)
+    return build.client_for(user).cookies, {"Authorization": f"Bearer {issue_token(user, 'Test')}"}
+
+
+def send(cookies, headers, method, url, parameters):
     """The API is asked with a token alone, and a page with a session alone."""
-    user = None if role == STRANGER else build.user(role)
     if not url.startswith("/api/"):
-        return getattr(build.client_for(user) if user else Client(), method)(url)
-    client = Client(headers={"Authorization": f"Bearer {issue_token(user, 'Test')}"} if user else {})
+        client = Client()
+        client.cookies = deepcopy(cookies)
+        return getattr(client, method)(url)
+    client = Client(headers=headers)
     # Well formed, so that it reaches the check of the role.
     fields = {"position": 0} if url.endswith("/moves") else {"procedure": parameters["procedure_id"]}
     body = {"key": uuid.uuid4(), **fields}
@@ -144,12 +155,12 @@ def test_every_route_has_one_rule_and_every_rule_a_route():
 
 @pytest.mark.parametrize("role", sorted(ANYONE))
 def test_each_route_lets_in_exactly_those_whom_its_rule_names(role, parameters, uploads):
-    broken = []
+    broken, (cookies, headers) = [], credentials(role)
     for name, needed in routes().items():
         url = reverse(name, kwargs={one: parameters.get(one, 999_999) for one in needed})
         for method, allowed in RULES[name]._asdict().items():
             with transaction.atomic():
-                found = outcome(send(role, method, url, parameters))
+                found = outcome(send(cookies, headers, method, url, parameters))
                 transaction.set_rollback(True)
             if found not in acceptable(role, allowed):
                 broken.append((name, method, found))

@@ -5,7 +5,7 @@ _STATEMENTS_OF_PLANS = {}
 
 @pytest.fixture(autouse=True)
 def tables_made_again_by_the_same_sql(monkeypatch):
-    """Django takes seconds to work out the SQL for empty tables, so only the first restore of each plan has it do so."""
+    """Django takes seconds to work out the SQL for empty tables, so later restores repeat that of the first."""
     from django.db import connection
 
     from portal.backups.upgrade import apply_migrations
