@@ -106,7 +106,8 @@ def test_a_scan_over_the_limit_is_refused(read):
 def test_the_longest_scan_of_one_repeated_piece_is_quick(piece):
     started = time.process_time()
     for read in (read_codes, read_typed_codes, read_freeze_frame):
-        for width in (3990, LONGEST_SCAN):
+        # A piece that ends its line makes the same scan at either width.
+        for width in (LONGEST_SCAN,) if "\n" in piece else (3990, LONGEST_SCAN):
             line = piece * (width // len(piece) - 1)
             with contextlib.suppress(BadScan):
                 read("\n".join([line] * (LONGEST_SCAN // width)))
