@@ -85,6 +85,7 @@ def show_run(
         "outcomes": OUTCOMES.items(),
         "refusal": refusal,
         "refusal_code": refusal.code if refusal else "",
+        "lacks_reason": bool(refusal and refusal.code == "needs-reason" and "answer" in typed),
         "is_kept": is_kept,
         "taken_over_by": _taken_over_by(request, log),
         "typed": typed,
