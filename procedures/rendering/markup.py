@@ -6,6 +6,8 @@ import threading
 import markdown
 import nh3
 
+from procedures.rendering.inline import inline_html
+
 _TAGS = {"a", "blockquote", "br", "code", "em", "h3", "h4", "h5", "h6", "hr", "li", "ol", "p", "pre", "strong", "ul"}
 _TAGS |= {"table", "tbody", "td", "th", "thead", "tr"}
 _LIST_OR_TABLE = re.compile(r"\s*(?:(?P<list>[-*+] |\d{1,3}\. )|(?P<table>\|))")
@@ -19,7 +21,7 @@ _converters = threading.local()
 def to_html(source: str) -> str:
     # The converter recurses on nesting and rescans on markup, so text past these limits is shown as it stands.
     if _DEEP_NESTING.search(source) or any(_is_too_dense(paragraph) for paragraph in source.split("\n\n")):
-        return f"<pre>{nh3.clean_text(source)}</pre>"
+        return inline_html("verbatim-text", text=source)
     html = _converter().reset().convert(_with_blank_lines(source))
     attributes = {"a": {"href"}, "ol": {"start"}}
     return nh3.clean(html, tags=_TAGS, attributes=attributes, url_schemes={"http", "https"})

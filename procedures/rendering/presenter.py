@@ -17,12 +17,15 @@ from procedures.core.memoize import memoize
 from procedures.core.rules import tables_in
 from procedures.models import Manual, Revision, VehicleModel
 from procedures.queries.links import Targets, find_targets, label, live_targets, procedure_url, targets_by_title
+from procedures.rendering.inline import inline_html
 from procedures.rendering.markup import to_html
 from procedures.rendering.units import convert_html_text
 
 # Private-use characters hold a reference's place while the Markdown around it is converted.
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _TAG_OR_PLACE = re.compile(rf"(<(?:[^>\"]|\"[^\"]*\")*>|{_OPEN}\d+{_CLOSE})")
+# Markdown cannot put one table inside another.
+_TABLE = re.compile(r"<(table)>.*?</\1>", re.S)
 MOST_CHOICES = 9
 
 
@@ -61,8 +64,7 @@ class BasePresenter(ABC):
         return self._shown(markdown, self.prose_html)
 
     def prose_html(self, markdown: str) -> str:
-        html = to_html(markdown).replace("<table>", '<div class="scrolls" tabindex="0"><table>')
-        return html.replace("</table>", "</table></div>")
+        return _TABLE.sub(lambda table: inline_html("table", table=SafeString(table[0])), to_html(markdown))
 
     def _shown(self, text: str, as_html: Callable[[str], str]) -> SafeString:
         marked, links = _hold_places(text)
