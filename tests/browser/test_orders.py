@@ -68,18 +68,16 @@ def test_a_customer_on_file_is_offered_as_their_name_is_typed(tablet):
     expect(page.get_by_text("SECOND 2").first).to_be_visible()
 
 
-def test_customers_that_are_offered_in_the_middle_of_a_tap_do_not_move_its_button_away(tablet):
+def test_a_list_that_updates_in_the_middle_of_a_tap_does_not_lose_the_tap(tablet):
     page, held = tablet("technician"), []
-    page.goto("/orders/new/")
-    page.route("**/orders/new/?*", lambda route: held.append(route))
-    typed = {"Plate": "TAP 1", "Or year, make and model": "Old van", "Odometer": "1000", "Concern": "Runs hot"}
-    for label, text in (typed | {"Customer": "Sample customer"}).items():
-        page.get_by_label(label, exact=True).fill(text)
-    wait_until(lambda: button(page, "Open the order").hover() or held)
+    open_order(page, "Chevrolet Volt", "MID TAP")
+    page.route(re.compile("find="), lambda route: held.append(route))
+    page.get_by_label("Find one by symptom").fill("P00B3")
+    wait_until(lambda: page.get_by_role("button", name="DTC P00B3").hover() or held)
     page.mouse.down()
     with page.expect_event("requestfinished"):
         held[0].continue_()
-    # Time for the page to move, if it is going to.
+    # Time for the list to be replaced, if it is going to be.
     page.wait_for_timeout(200)
     page.mouse.up()
-    expect(page.get_by_role("heading", name="Start a procedure")).to_be_visible()
+    expect(page.locator("#run")).to_be_visible()

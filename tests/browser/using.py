@@ -15,11 +15,15 @@ def link(page, name):
 
 
 def open_order(page, vehicle, plate):
+    """The tests share one demo, so each needs a plate of its own: a car on file brings its odometer and its answers."""
     page.goto("/orders/new/")
     page.get_by_label("Vehicle", exact=True).select_option(label=vehicle)
     for label, typed in {"Plate": plate, "Customer": "Pat", "Odometer": "84,120", "Concern": "Runs hot"}.items():
         page.get_by_label(label, exact=True).fill(typed)
     button(page, "Open the order").click()
+    # Until it has loaded, the page's scripts do not hear what is typed.
+    page.wait_for_load_state()
+    assert re.search(r"/orders/\d+/", page.url), page.get_by_role("main").inner_text()
 
 
 def path_so_far(page):
