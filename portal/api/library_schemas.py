@@ -111,7 +111,7 @@ class TorqueOut(Schema):
     fastener: str = Field(alias="name")
     passes: list[PassOut]
     step: str
-    caveat: str = Field(description="What to know before trusting the figure; empty when there is nothing.")
+    caveat: str = Field(description="What to know before trusting the value; empty when there is nothing.")
     procedure: ProcedureOut
 
     @staticmethod

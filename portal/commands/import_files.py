@@ -64,7 +64,7 @@ def _conclude(job: "Import", arguments: Namespace) -> None:
     from procedures.imports.questions import open_questions
 
     _finish(job)
-    # A script that sends a whole folder again must not bring back a figure that a later file corrected.
+    # A script that sends a whole folder again must not bring back a value that a later file corrected.
     is_wanted = arguments.publish and not goes_back(job)
     if arguments.publish and not is_wanted:
         print(f"{job.name} was imported before, and would replace a later file's pages, so it waits for your review.")

@@ -40,7 +40,7 @@ def shown_date_order(tables: list[Table], history: History) -> bool | None:
 
 
 def shown_decimal_mark(tables: list[Table]) -> str:
-    """From figures such as 12,50, or failing those, from ones that must be whole, such as an odometer's 84,120."""
+    """From numbers such as 12,50, or failing those, from ones that must be whole, such as an odometer's 84,120."""
     marks, implied = set(), set()
     for fields in (MONEY + COUNTS, READINGS):
         for cell in {cell for _, _, cell in _written(tables, fields) if "." in cell or "," in cell}:

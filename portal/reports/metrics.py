@@ -1,4 +1,4 @@
-"""The dashboard's figures, read from the tallies. Each knows the address of the orders behind it."""
+"""The dashboard's numbers, read from the tallies. Each knows the address of the orders behind it."""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict

@@ -72,7 +72,7 @@ class Comeback(models.Model):
 
 
 class Mark(models.TextChoices):
-    """What a closed order can count as. A figure counts the orders with one mark, and its link lists them."""
+    """What a closed order can count as. The dashboard counts the orders with one mark, and its link lists them."""
 
     CLOSED = "closed", "Closed"
     IMPORTED = "imported", "Imported"

@@ -6,7 +6,7 @@ from django.db import connection
 
 from portal.reports.models import CODE
 
-# No figure splits codes by technician, and leaving that out keeps their rows few.
+# No report splits codes by technician, and leaving that out keeps their rows few.
 _COUNT = f"""
     WITH days AS (
         SELECT closed_on, shop_id, CASE WHEN NOT starts_with(mark, '{CODE}:') THEN technician_id END AS technician_id,

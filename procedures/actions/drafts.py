@@ -64,8 +64,8 @@ def _unmended(procedure: Procedure, document: Document) -> list[Finding]:
         return []
     found, uncounted = unmended(origin, document), not_countable_again(origin)
     return [
-        *(replace(one, message=f"This is not mended yet. {one.message}", line=1) for one in found),
-        *(replace(one, message=f"Only you can tell if this is mended. {one.message}", line=1) for one in uncounted),
+        *(replace(one, message=f"This is not fixed yet. {one.message}", line=1) for one in found),
+        *(replace(one, message=f"Only you can tell if this is fixed. {one.message}", line=1) for one in uncounted),
     ]
 
 
@@ -168,7 +168,7 @@ def publish_draft(
     if any(finding.severity == "error" for finding in findings):
         raise Refused("has-errors", "Mend the errors first.")
     if count_defects(findings) and not accepts_defects:
-        raise Refused("has-defects", "Tick the box to publish with these gaps, or go back and mend them.")
+        raise Refused("has-defects", "Tick the box to publish with these gaps, or go back and fix them.")
     origin = procedure.live.origin if procedure.live else None
     revision = _publish_edit(
         Publication(procedure, draft.source, origin, is_edit=True, links=draft.links), reason, user

@@ -110,7 +110,7 @@ def is_difference(text: str, temperature: Quantity, end: int) -> bool:
 
 
 def meaning_of(text: str, temperature: Quantity, end: int) -> Meaning:
-    """`end` is where the figure and any conversions printed after it stop."""
+    """`end` is where the value and any conversions printed after it stop."""
     before = re.split(_SENTENCE_END, text[max(temperature.start - _FARTHEST_CUE, 0) : temperature.start])[-1]
     after = re.split(_SENTENCE_END, text[end : end + _FARTHEST_CUE])[0]
     # "Within 5 °C" is a tolerance, but "within 80 - 90 °C" is a band of levels.
@@ -129,7 +129,7 @@ def meaning_of(text: str, temperature: Quantity, end: int) -> Meaning:
 
 
 def _still_speaks_of_difference(before: str) -> bool:
-    """Whether the sentence named a difference, and has not moved on to another figure or clause since."""
+    """Whether the sentence named a difference, and has not moved on to another value or clause since."""
     *earlier, since = re.split(_DIFFERENCE_EARLIER, before)
     if not earlier or re.search(_CHANGES_THE_SUBJECT, since) or find_quantities(since):
         return False

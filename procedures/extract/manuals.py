@@ -212,7 +212,7 @@ def _finish(
     findings = [*check(document), *unlinked.findings, *unlinked.shortfalls]
     if unlinked.scanned_pages:
         pages = ", ".join(map(str, unlinked.scanned_pages))
-        findings.append(Finding("ocr", f"This is a scan. Check every figure and answer against the PDF, page {pages}."))
+        findings.append(Finding("ocr", f"This is a scan. Check every value and answer against the PDF, page {pages}."))
     numbers = [line.number for line in unlinked.lines]
     findings = [replace(one, line=numbers[min(bisect_left(numbers, one.line), len(numbers) - 1)]) for one in findings]
     named = {link_key(link) for _, link, _ in references(document)} if shared_titles else set()

@@ -61,7 +61,7 @@ def _can_be_published(markdown: str) -> bool:
 
 
 def _lost_lines(article: Article, markdown: str) -> list[Line]:
-    """Those with a word or a decimal figure that the procedure does not hold anywhere."""
+    """Those with a word or a decimal value that the procedure does not hold anywhere."""
     texts = list(texts_in(article.items))
     kept = markdown.lower()
     changed = set(" ".join(text for _, text in texts).lower().split()) - set(kept.split())

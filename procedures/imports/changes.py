@@ -121,7 +121,7 @@ def _compare(
 def may_replace(job: Import, page: Procedure) -> bool:
     """Whether the file's text may go over the page's without an admin's choice."""
     live = page.live
-    # A file that was left in review, or is read again, must not quietly bring back a figure that a later one corrected.
+    # A file that was left in review, or is read again, must not quietly bring back a value that a later one corrected.
     if not live or not live.origin or live.is_edit or job.is_older_than(live.origin.source):
         return False
     if not page.is_withdrawn:

@@ -1,4 +1,4 @@
-"""What to know before trusting a figure that is read away from its step, in a search result or on a sheet."""
+"""What to know before trusting a value that is read away from its step, in a search result or on a sheet."""
 
 from typing import TypeVar
 

@@ -19,7 +19,7 @@ _PLACE = ["Job", "Step", "Beware"]
 
 
 def _place(spec: Spec) -> list[object]:
-    """A figure never leaves without its job, and without what is doubtful about it."""
+    """A value never leaves without its job, and without what is doubtful about it."""
     return [spec.procedure, spec.step_name, caveat(spec)]
 
 

@@ -20,7 +20,7 @@ class Status(models.TextChoices):
     PARTS = "parts", "Waiting for parts"
     READY = "ready", "Ready"
     CLOSED = "closed", "Closed"
-    # Opened by mistake. It is kept, and counts in no figure.
+    # Opened by mistake. It is kept, and no report counts it.
     VOID = "void", "Void"
 
 
@@ -73,7 +73,7 @@ class WorkOrder(models.Model):
     currency = models.CharField(max_length=3, default="USD")
     tax_percent = models.DecimalField("tax, %", max_digits=7, decimal_places=4, default=Decimal(0))
     taxes_labour = models.BooleanField(default=True)
-    # Kept in step with the lines by `money.add_up`, so that every page and export shows one figure.
+    # Kept in step with the lines by `money.add_up`, so that every page and export shows one total.
     subtotal = money_field(default=Decimal(0))
     tax = money_field(default=Decimal(0))
 
@@ -170,13 +170,13 @@ class Change(models.Model):
 
     @property
     def holds_free_text(self) -> bool:
-        """Whether its values may be someone's words. What is not known to be a figure or a choice may be."""
+        """Whether its values may be someone's words. What is not known to be a number or a choice may be."""
         figures = ("Total", "Tax, %", "Status", "Technician", "Date in", "Date out")
         return not (self.what in figures or self.what.startswith("Odometer") or self.what.endswith(", minutes"))
 
 
 class Recount(models.Model):
-    """An order that was closed, amended, moved or imported since the reports last derived their figures from it."""
+    """An order that was closed, amended, moved or imported since the reports last derived their numbers from it."""
 
     order = models.ForeignKey(WorkOrder, models.CASCADE, related_name="+")
 

@@ -114,7 +114,7 @@ def void(request: HttpRequest, order_id: int) -> HttpResponse:
         form,
         lambda: void_order(order, signed_in(request), form.cleaned_data["reason"]),
         f"Void {str(order).lower()}",
-        lead="For an order that should not exist. It stays on record, but counts in no figure and in no comeback. "
+        lead="For an order that should not exist. It stays on record, but counts in no report and in no comeback. "
         "This cannot be undone.",
         button="Void the order",
         back=order.get_absolute_url(),

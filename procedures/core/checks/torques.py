@@ -15,7 +15,7 @@ from procedures.core.measures.tightening import LOOSENS, PASS_NAME, tightening_f
 from procedures.core.measures.torques import read_pass
 from procedures.core.measures.units import Unit
 
-# Words that make a figure one pass of several, or the one for some cases only.
+# Words that make a value one pass of several, or the one for some cases only.
 _TELLS_APART = re.compile(
     r"\b(?:then|next|first|final\w*|again|initial\w*|temporar\w*|re-?tighten|re-?torque|if|when|unless|for|on|except"
     r"|with(?:out)?|new|used|dry|oiled|other|remaining)\b",

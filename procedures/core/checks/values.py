@@ -12,7 +12,7 @@ from procedures.core.measures.quantities import Quantity, agree, find_quantities
 from procedures.core.readings.stated import backward_ranges
 from procedures.core.wording import is_difference
 
-# A bracket that opens with a figure and holds more than figures, unlike the "(3, 4)" that points into a picture.
+# A bracket that opens with a value and holds more than values, unlike the "(3, 4)" that points into a picture.
 _HAS_ASIDE = re.compile(r"[({\[] ?[-−–+]? ?\.?\d[\d .,/±+~−–—-]{0,40}[^\d .,/±+~−–—)}\]-]")
 _OPENS_ASIDE = re.compile(r"\.? ?[({\[] ?")
 _CONTINUES_ASIDE = re.compile(r"\.? ?[,;/] ?")
@@ -72,11 +72,11 @@ def _unit_mismatches(text: str) -> Iterator[tuple[str, str]]:
         both = f"{main.printed} and {converted.printed}"
         if main.unit.dimension != "temperature":
             if not agree(main, converted):
-                yield "unit-mismatch", f"{both} are printed as the same figure, but they disagree."
+                yield "unit-mismatch", f"{both} are printed as the same value, but they disagree."
         elif agree(main, converted, difference=True):
             continue
         elif not agree(main, converted):
-            yield "unit-mismatch", f"{both} are printed as the same figure, but they disagree."
+            yield "unit-mismatch", f"{both} are printed as the same value, but they disagree."
         elif is_difference(line, main, converted.end + 1):
             right = converted.unit.from_base(main.in_base(difference=True)[1], difference=True)
             yield (
@@ -87,7 +87,7 @@ def _unit_mismatches(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _pairs(text: str) -> Iterator[tuple[Quantity, Quantity]]:
-    """Each figure with a conversion in brackets after it."""
+    """Each value with a conversion in brackets after it."""
     main: Quantity | None = None
     previous: Quantity | None = None
     for quantity in find_quantities(text):

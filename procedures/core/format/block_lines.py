@@ -49,7 +49,7 @@ def _read_torque(fastener: str, figures: str, line: int) -> Torque:
         raise LineError('Put a comma between the fastener and its first pass: "Torque: Head bolt, 30 Nm, then 90°".')
     passes = tuple(unquote(match[1]) for match in _PASS.finditer(figures))
     if not any(map(torques_and_angles, passes)):
-        raise LineError('A torque needs a fastener, a comma and a figure with its unit: "Torque: Shroud bolt, 5 Nm".')
+        raise LineError('A torque needs a fastener, a comma and a value with its unit: "Torque: Shroud bolt, 5 Nm".')
     return Torque(unquote(fastener), passes, line=line)
 
 

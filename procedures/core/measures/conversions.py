@@ -1,4 +1,4 @@
-"""A printed figure in the reader's units. A conversion is only ever shown beside what was printed."""
+"""A printed value in the reader's units. A conversion is only ever shown beside what was printed."""
 
 import re
 from collections.abc import Iterator
@@ -45,7 +45,7 @@ class Shown:
 
 
 def _spellings(text: str) -> Iterator[list[Quantity]]:
-    """Each figure together with the conversions printed after it."""
+    """Each value together with the conversions printed after it."""
     group: list[Quantity] = []
     for quantity in find_quantities(text):
         same = group and quantity.unit.dimension == group[0].unit.dimension and quantity.unit != group[0].unit
@@ -98,13 +98,13 @@ def _is_a_size(quantity: Quantity, text: str) -> bool:
 
 
 def stated_quantities(text: str) -> list[Quantity]:
-    """Each figure once, without its conversions. Sizes, and figures that their conversions contradict, are left out."""
+    """Each value once, without its conversions. Sizes, and values that their conversions contradict, are left out."""
     return [group[0] for group in _spellings(text) if _agree(group) and not _is_a_size(group[0], text)]
 
 
 def conversions_in(text: str, system: str) -> Iterator[tuple[int, Shown]]:
-    """Where to add which conversion. A figure gets none if it has one already, or if its meaning is unsure."""
-    # Paragraphs wrap anywhere, even between a figure and its unit.
+    """Where to add which conversion. A value gets none if it has one already, or if its meaning is unsure."""
+    # Paragraphs wrap anywhere, even between a value and its unit.
     text = text.replace("\n", " ")
     for group in _spellings(text):
         first, end = group[0], group[-1].end

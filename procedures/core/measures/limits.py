@@ -56,7 +56,7 @@ class Limit:
 
 
 def read_limit(label: str, *, difference: bool = False) -> Limit | None:
-    """None unless the words state exactly one limit: two figures or a bare "12 V" are for a person to judge.
+    """None unless the words state exactly one limit: two values or a bare "12 V" are for a person to judge.
 
     `difference` says that a temperature is a change or a spread, even if these words do not.
     """

@@ -28,7 +28,7 @@ _DENOMINATORS = (2, 3, 4, 5, 6, 8, 10, 16, 32, 64, 100, 128, 1000)
 
 @lru_cache(maxsize=1024)
 def read_number(printed: str, decimal_mark: str = ".") -> Decimal | None:
-    """None unless all of it is one number. `decimal_mark` settles only a figure such as 1,800."""
+    """None unless all of it is one number. `decimal_mark` settles only a value such as 1,800."""
     digits = printed.translate(PLAIN_SPACES).lstrip("-−–+ ")
     value = _unsigned(digits, decimal_mark)
     return -value if value is not None and printed[0] in "-−–" else value

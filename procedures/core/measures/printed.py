@@ -27,7 +27,7 @@ _TO_THE_TOTAL = re.compile(r"[ ,;(]+(?:(?:for|to|making) )?(?:a )?total\w*(?: an
 class PrintedFigure:
     """A torque with its conversions, or an angle with the total that follows it.
 
-    `quantity` is its first figure, and None where the digits are unclear.
+    `quantity` is its first value, and None where the digits are unclear.
     """
 
     start: int

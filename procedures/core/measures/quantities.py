@@ -1,6 +1,6 @@
-"""Figures with units, as manuals print them: 25 N.m, 7.8 - 11.8 N·m, 35 ± 6 Nm, -39 to +120°C.
+"""Values with units, as manuals print them: 25 N.m, 7.8 - 11.8 N·m, 35 ± 6 Nm, -39 to +120°C.
 
-A figure is read whole or not at all. Where its digits could be read two ways, a conversion beside it decides, and then
+A value is read whole or not at all. Where its digits could be read two ways, a conversion beside it decides, and then
 the words before it. If neither does, it is an `UnclearFigure`.
 """
 
@@ -33,7 +33,7 @@ _JOINED = (
     rf" ?(?P<second>{_SIGNED})"
 )
 _QUANTITY = re.compile(
-    # A figure is never the tail of a word or of a longer number, and the dash in "bolt-25 Nm" is no minus.
+    # A value is never the tail of a word or of a longer number, and the dash in "bolt-25 Nm" is no minus.
     rf"(?=[-−–+.\d{VULGAR_FRACTIONS}])(?:(?<![\w.,/⁄])(?<!\d['’•{RAISED_POINTS}])|(?<=[a-z)][.,/])(?=\d))(?P<first>{_SIGNED})"
     rf"(?:{_JOINED}(?P<share> ?%(?= ?N))?)?? ?(?P<unit>{UNIT_PATTERN})"
 )
@@ -42,7 +42,7 @@ _BARE_TOLERANCE = re.compile(rf" ?(?P<joint>{_PLUS_OR_MINUS}) ?(?P<second>{NUMBE
 _FIRST_GROUP = re.compile(r"\d{1,3},? (?=[1-9]\d\d)")
 _BEFORE_A_CONVERSION = re.compile(r"\.? ?[({\[,;/] ?")
 
-# What stands before a number says whether it belongs to the figure.
+# What stands before a number says whether it belongs to the value.
 _FARTHEST_CUE = 40
 # "And" joins a range after "between", and in the bracketed conversion that follows one.
 _BETWEEN = re.compile(r"(?:between |\()$", re.I)
@@ -106,7 +106,7 @@ class UnclearFigure:
 
 @dataclass(frozen=True)
 class _Candidates:
-    """The ways to read one figure. `usual` is the one to take where no conversion decides."""
+    """The ways to read one value. `usual` is the one to take where no conversion decides."""
 
     place: UnclearFigure
     usual: Quantity | None
@@ -149,7 +149,7 @@ def _decided(figure: _Candidates, nearby: list[_Candidates], text: str) -> Quant
                 return reading
     if figure.usual:
         return figure.usual
-    # Cells that have run together, as in "1-340-54 Nm", are one unclear figure.
+    # Cells that have run together, as in "1-340-54 Nm", are one unclear value.
     before = text[max(figure.place.start - _FARTHEST_CUE, 0) : figure.place.start]
     chain = _ALTERNATIVE.search(before) or re.search(rf"(?:\d+{_DASH})*$|\d+[.,]? $", before)
     start = figure.place.start - len(chain[0] if chain else "")
@@ -223,7 +223,7 @@ def _first_is_part(match: re.Match[str], whole: Quantity | None, before: str) ->
 
 
 def _whole(text: str, match: re.Match[str], unit: Unit, before: str) -> _Candidates:
-    """The figure with all the digits that were matched."""
+    """The value with all the digits that were matched."""
     more = None if match["second"] else _continuation(text, match, unit, before)
     unit = (more and _range_unit(more, unit)) or unit
     joined = more or match

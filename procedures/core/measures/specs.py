@@ -33,7 +33,7 @@ _BEFORE_A_CONVERSION = re.compile(r"\.? ?[({\[,;/] ?")
 
 @dataclass(frozen=True)
 class Spec:
-    """Two are equal if they differ only in case, punctuation, the spelling of a figure, or an exact conversion."""
+    """Two are equal if they differ only in case, punctuation, the spelling of a value, or an exact conversion."""
 
     text: str = field(compare=False)
     value: Hashable

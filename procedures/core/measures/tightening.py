@@ -10,7 +10,7 @@ from procedures.core.measures.printed import IS_OUT_OF_DATE, TOTAL, PrintedFigur
 from procedures.core.measures.quantities import SUPERSEDED, find_quantities
 from procedures.core.measures.shorthand import IS_DIVIDED, turns_of
 
-# How many earlier lines can say what a figure is for.
+# How many earlier lines can say what a value is for.
 LINES_OF_CONTEXT = 4
 _FARTHEST_CUE = 200
 
@@ -92,7 +92,7 @@ _STANDS_AT = re.compile(r"\b(?:at|perpendicular|every|facing|pointing|tilted|ang
 
 
 def tightening_figures(sentence: str, earlier: Sequence[str] = ()) -> list[PrintedFigure]:
-    """The figures to which something is tightened. `earlier` are the sentences or rows before, the nearest last.
+    """The values to which something is tightened. `earlier` are the sentences or rows before, the nearest last.
 
     They tell that a bare "90°" goes on from a torque, and that a bare "Torque: 12 N·m" is a motor's output.
     """
@@ -127,7 +127,7 @@ def _stages(sentence: str, figures: tuple[PrintedFigure, ...], earlier: tuple[st
 
 @dataclass(frozen=True)
 class _Words:
-    """Those around a figure. `clause` is the part of `before` since the figure before this one."""
+    """Those around a value. `clause` is the part of `before` since the value before this one."""
 
     before: str
     clause: str
@@ -158,7 +158,7 @@ def _is_turned_by(match: re.Match[str]) -> bool:
 
 
 def _is_only_mentioned(words: _Words, figure: PrintedFigure) -> bool:
-    """A figure that is not to be passed, that no longer holds, that sums up others, or that describes a wrench."""
+    """A value that is not to be passed, that no longer holds, that sums up others, or that describes a wrench."""
     near = words.before[-80:]
     is_range = not figure.quantity or figure.quantity.low < figure.quantity.high
     if _WRENCH_SPANS.search(near) or (is_range and (_A_WRENCH.match(words.after) or _names_a_wrench(near, figure))):

@@ -25,7 +25,7 @@ class TorquePass:
 
 
 def figures_of(printed: str) -> list[Quantity]:
-    """A pass's torques and angles, less the running total in "60°, total 180°". An unclear figure leaves none."""
+    """A pass's torques and angles, less the running total in "60°, total 180°". An unclear value leaves none."""
     figures = torques_and_angles(printed)
     clear = [figure for figure in figures if isinstance(figure, Quantity)]
     if len(clear) < len(figures):
@@ -34,13 +34,13 @@ def figures_of(printed: str) -> list[Quantity]:
 
 
 def figures_differ(figures: list[Quantity]) -> bool:
-    """Whether these torques, or these angles, are more than one figure and its conversions."""
+    """Whether these torques, or these angles, are more than one value and its conversions."""
     values = {(figure.unit, figure.low, figure.high) for figure in figures}
     return len({figure.unit for figure in figures}) < len(values) or not all(agree(figures[0], one) for one in figures)
 
 
 def read_pass(printed: str) -> TorquePass:
-    """A figure in N·m is used as it stands, unless it is a conversion that contradicts the figure before it."""
+    """A value in N·m is used as it stands, unless it is a conversion that contradicts the value before it."""
     quantities = figures_of(printed)
     torques = [quantity for quantity in quantities if quantity.unit.dimension == "torque"]
     sound = [quantity for quantity in torques if agree(torques[0], quantity)]

@@ -58,6 +58,6 @@ def stated_limit(words: str, *, difference: bool = False) -> StatedLimit | None:
 
 
 def backward_ranges(words: str) -> list[Quantity]:
-    """ "0.7 to 0.09 V" is a misprint, and nobody can say of which figure."""
+    """ "0.7 to 0.09 V" is a misprint, and nobody can say of which value."""
     ranges = ((quantity, _RANGE.fullmatch(quantity.printed)) for quantity in find_quantities(words))
     return [one for one, ends in ranges if ends and (read_number(ends[1]) or 0) > (read_number(ends[2]) or 0)]

@@ -22,7 +22,7 @@ def takes_reading(step: Step) -> bool:
 
 
 def judge(step: Step, typed: str, *, decimal_mark: str = ".", units: str = METRIC) -> Judgement:
-    """Raises BadReading. `decimal_mark` is the shop's, and settles only a figure such as 1,800."""
+    """Raises BadReading. `decimal_mark` is the shop's, and settles only a value such as 1,800."""
     limits = _about_the_reading(step, limits_of(step))
     if not limits.deciding:
         unit = _unit_without_a_limit(step)

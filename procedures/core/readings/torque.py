@@ -26,13 +26,13 @@ def judge_torque(printed_pass: str, typed: str, *, decimal_mark: str = ".", unit
     figures = angles if angles and (not torques or _TYPED_AS_ANGLE.search(typed[-20:])) else torques
     if not figures:
         shown = read_typed(typed, None, decimal_mark).said(decimal_mark)
-        return Judgement(typed, shown, note="This pass gives no clear figure to compare with.")
+        return Judgement(typed, shown, note="This pass gives no clear value to compare with.")
     converted = torque_in(printed_pass, units)
     unit = converted.unit if converted else _printed_unit(figures, units)
     reading = _typed_turns(typed, unit) or read_typed(typed, unit, decimal_mark)
     shown = reading.said(decimal_mark, figures[0].unit if reading.unit == unit else unit)
     if figures_differ(figures):
-        return Judgement(typed, shown, note="The figures printed for this pass differ, so check the source.")
+        return Judgement(typed, shown, note="The values printed for this pass differ, so check the source.")
     if converted and converted.is_converted:
         figures = [*figures, *find_quantities(f"{converted.figure} {converted.unit.symbol}")]
     allowed = _allowed(printed_pass, figures)

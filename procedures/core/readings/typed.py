@@ -61,7 +61,7 @@ class Reading:
 def _written(value: Decimal, decimal_mark: str) -> str:
     # A third never ends.
     written = f"{value.copy_abs():f}" if len(value.as_tuple().digits) < 20 else f"{value.copy_abs():.4f}"
-    # Said back as "1.800", a figure would be as doubtful as it was when typed.
+    # Said back as "1.800", a value would be as doubtful as it was when typed.
     if EITHER_MARK.fullmatch(written):
         written = written.rstrip("0").rstrip(".")
     return ("-" if value < 0 else "") + written.replace(".", decimal_mark)

@@ -1,4 +1,4 @@
-"""What one condition cell asks of a value: a limit, a figure, some states or some trouble codes."""
+"""What one condition cell asks of a value: a limit, a number, some states or some trouble codes."""
 
 import re
 from dataclasses import dataclass
@@ -67,7 +67,7 @@ class Codes:
 
 @dataclass(frozen=True)
 class Exactly:
-    """One figure, and the conversions printed after it."""
+    """One value, and the conversions printed after it."""
 
     spellings: tuple[Quantity, ...]
     is_difference: bool
@@ -94,7 +94,7 @@ class Figures:
 
 Cell = Anything | States | Codes | Figures
 
-# Limits are read only beside a known unit, so a figure without one borrows a unit that converts to nothing else.
+# Limits are read only beside a known unit, so a value without one borrows a unit that converts to nothing else.
 _STAND_IN = UNITS["%"]
 
 
@@ -170,7 +170,7 @@ def kind_of(cell: Cell) -> str:
     """Cells of one column must all be of one kind, which an editor's message names."""
     match cell:
         case Figures(units=units, own_unit=own_unit):
-            return units[0].dimension if units else f"a figure in {own_unit}" if own_unit else "a figure with no unit"
+            return units[0].dimension if units else f"a number in {own_unit}" if own_unit else "a number with no unit"
         case Codes():
             return "trouble codes"
     return "words"

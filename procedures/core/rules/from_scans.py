@@ -70,7 +70,7 @@ def _value_for(wanted: Input, name: str, value: str) -> str:
 
 
 def _is_plain(wanted: Input, text: str) -> bool:
-    """A tool may be set to either system, so a figure without its unit is not beyond doubt."""
+    """A tool may be set to either system, so a value without its unit is not beyond doubt."""
     try:
         value = read_value(wanted, text, ".", METRIC)
     except BadReading:

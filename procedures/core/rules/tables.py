@@ -41,7 +41,7 @@ class BadTable(ValueError):
 
 @dataclass(frozen=True)
 class Input:
-    """One live value: chosen from `states`, or a trouble code, or else a figure."""
+    """One live value: chosen from `states`, or a trouble code, or else a number."""
 
     name: str
     key: str

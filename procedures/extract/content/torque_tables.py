@@ -53,7 +53,7 @@ def table_torques(table: Table) -> list[Torque | Line]:
         if stages or (isinstance(last, Torque) and PASS_NAME.match(last.passes[-1])):
             words = _with_stage_named(words, texts, heads, is_tightened=bool(stages))
         if stages:
-            # A figure that is no tightening stays in view, but is no part of the name.
+            # A value that is no tightening stays in view, but is no part of the name.
             asides = [f"{cell.head}: {cell.text}".lstrip(": ") for at, cell in cells.items() if at not in stages]
             name = ", ".join(dict.fromkeys(word for word in words if word not in {texts[at] for at in cells}))
             found += [Line(f"{name} / {aside}", row.number) for aside in asides]
@@ -148,7 +148,7 @@ def _add_row(found: list[Torque | Line], name: str, group: str, cells: list[_Cel
     stage = PASS_NAME.search(name)
     label = name[stage.start() :] if stage else ""
     fastener = ", ".join(filter(None, [group if is_member else "", name.removesuffix(label).strip(" ,-:")]))
-    # Each figure of the row repeats the name.
+    # Each value of the row repeats the name.
     fastener = fastener[:LONGEST_LINE]
     for alternative in _alternatives(cells):
         passes = [turn for printed in alternative for turn in each_turn(printed)]
@@ -189,12 +189,12 @@ def _unit_of(cell: _Cell) -> Unit | None:
 
 
 def _cell_alternatives(cell: str, conversions: list[str]) -> list[list[str]]:
-    """Figures in one cell are passes only if its words say so. Otherwise each stands alone, with its own words."""
+    """Values in one cell are passes only if its words say so. Otherwise each stands alone, with its own words."""
     spans = printed_figures(cell)
     if len(spans) == 1:
         return [[f"{cell} ({', '.join(conversions)})" if conversions else cell]]
     ends = [*(span.end for span in spans[:-1]), len(cell)]
-    # With words only after each figure, as in "20 Nm (old) 25 Nm (new)", the cut comes before the next one.
+    # With words only after each value, as in "20 Nm (old) 25 Nm (new)", the cut comes before the next one.
     if not spans[0].start and not NEXT_PASS.search(cell):
         ends = [*(span.start for span in spans[1:]), len(cell)]
     alternatives: list[list[str]] = []

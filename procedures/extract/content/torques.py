@@ -37,7 +37,7 @@ _FOR_A_FASTENER = re.compile(r" (?:for|on|to) (?P<name>(?:[^,.;:()]|[.,](?=\d)){
 
 
 def read_torque_row(text: str, line: int) -> Torque | None:
-    """A line that is only a name and its figures, such as "Drain plug: 25 N·m (18 lb-ft) + 90°"."""
+    """A line that is only a name and its values, such as "Drain plug: 25 N·m (18 lb-ft) + 90°"."""
     text = with_every_unit(text.removeprefix(BULLET))
     figures = printed_figures(text)
     if not figures or figures[0].is_angle or len(text[figures[-1].end :].strip(" .")) > 0:
@@ -133,7 +133,7 @@ class TorqueReader:
         return replace(torque, fastener=torque.fastener or self._name_from_above())
 
     def _is_stray(self, torque: Torque) -> bool:
-        """A figure without a name under a line of bare numbers is the end of a table's row that has come apart."""
+        """A value without a name under a line of bare numbers is the end of a table's row that has come apart."""
         above = self._earlier[-1] if self._earlier else ""
         return not torque.fastener and bool(re.search(r"(?:^|\d )\(?[\d.,]+\)?$", above[-30:]))
 
@@ -179,7 +179,7 @@ def _goes_on(sentence: str, first: PrintedFigure, earlier: list[str]) -> bool:
     before = sentence[: first.start]
     if stage := PASS_NAME.search(before):
         return not FIRST_PASS.match(stage[0])
-    # The same bolts in the same sequence again, to another figure.
+    # The same bolts in the same sequence again, to another value.
     repeats = before and "sequence" in sentence and any(above.startswith(before) for above in earlier)
     return first.is_angle or bool(_GOES_ON.match(before) or repeats)
 
@@ -217,7 +217,7 @@ def _pass(before: str, printed: str, after: str, figure: PrintedFigure) -> str:
         printed += "°"
     if figure.is_angle and (_QUALIFIES.search(f"{before} {after}") or LOOSENS.search(before)):
         words = re.sub(r"^(?:[\s,;+→]|(?:and|then|plus)\b)+", "", f"{before}{printed}{after}".rstrip(". "))
-        # Words that hold another figure would be read as this pass's.
+        # Words that hold another value would be read as this pass's.
         if len(printed_figures(words)) == 1:
             return words
     if lead := _LEADS_A_PASS.search(before):

@@ -145,7 +145,7 @@ def _runs(numbers: list[re.Match[str]], sentence: str) -> list[list[re.Match[str
 def _misread(sentence: str) -> str:
     """One beside a conversion that can be read loses nothing."""
     for misread in (*_MISREAD.finditer(sentence), *_UNIT_FIRST.finditer(sentence)):
-        # The gap is empty where the figure was read after all, as in "25lb-ft".
+        # The gap is empty where the value was read after all, as in "25lb-ft".
         gaps = (
             sentence[min(misread.end(), figure.end) : max(misread.start(), figure.start)]
             for figure in printed_figures(sentence)

@@ -53,7 +53,7 @@ def _refuse_many_pieces(text: str) -> None:
 def as_text(data: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
-    # Its own best, for a few lines of figures with a − or a €, may be UTF-8 misread as Windows text.
+    # Its own best, for a few lines of values with a − or a €, may be UTF-8 misread as Windows text.
     fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
     decoded = min(fitting, key=lambda one: one.encoding != "utf_8" or b"\0" in data, default=None)
     return None if decoded is None else str(decoded).removeprefix("\ufeff")

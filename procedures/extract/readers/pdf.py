@@ -26,7 +26,7 @@ _REMARKS: dict[Fate, str] = {
     "timed-out": "Scanned, and not read because Tesseract took too long: {}.",
     "illegible": "Scanned, and not read because Tesseract could not make out the words: {}.",
     "garbled": "Not read, because the font does not say which letters it draws: {}.",
-    "read": "Scanned, and read by Tesseract, which can misread a figure: {}.",
+    "read": "Scanned, and read by Tesseract, which can misread a number: {}.",
     "drawing": "Kept for viewing, as pictures with no text: {}.",
 }
 

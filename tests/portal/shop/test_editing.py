@@ -113,5 +113,5 @@ def test_an_order_does_not_close_on_a_total_that_nobody_saw(page):
 
 def test_a_void_order_takes_no_amendment(page, manager):
     page.follow("Void").press("Void the order", reason="Wrong day")
-    assert "counts in no figure. Wrong day" in Page(manager, page.url).text
+    assert "counts in no report. Wrong day" in Page(manager, page.url).text
     assert "is void" in Page(manager, f"{page.url}lines/new/part/").press("Save", description="Fuse", reason="x").text

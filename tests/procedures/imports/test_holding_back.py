@@ -73,7 +73,7 @@ def test_an_edit_lets_it_run_only_when_it_takes_the_reason_away(held):
 
 def test_deleting_the_reason_without_mending_is_a_defect_of_the_draft(held):
     bare = held.live.source.replace(f"held back: {WHY}\n", "")
-    assert [finding.message for finding in examine_draft(held, bare)[1]] == [f"This is not mended yet. {WHY}"]
+    assert [finding.message for finding in examine_draft(held, bare)[1]] == [f"This is not fixed yet. {WHY}"]
     assert examine_draft(held, bare.replace("Step 5", "Step 3"))[1] == []
 
 
