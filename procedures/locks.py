@@ -20,11 +20,11 @@ def lock_until_commit(name: str) -> None:
 @contextmanager
 def try_lock(name: str) -> Iterator[bool]:
     """Whether the lock was free. Postgres drops it if this process dies."""
-    is_ours = _ask("pg_try_advisory_lock", name)
+    has_lock = _ask("pg_try_advisory_lock", name)
     try:
-        yield is_ours
+        yield has_lock
     finally:
-        if is_ours:
+        if has_lock:
             with suppress(Error):
                 _ask("pg_advisory_unlock", name)
 
@@ -32,8 +32,8 @@ def try_lock(name: str) -> Iterator[bool]:
 @contextmanager
 def wait_for_lock(name: str) -> Iterator[None]:
     while True:
-        with try_lock(name) as is_ours:
-            if is_ours:
+        with try_lock(name) as has_lock:
+            if has_lock:
                 yield
                 return
         time.sleep(0.1)

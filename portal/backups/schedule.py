@@ -31,8 +31,8 @@ def _last_scheduled() -> BackupAttempt | None:
 
 
 def back_up_if_due(policy: Policy) -> BackupAttempt | None:
-    with try_lock("scheduled backup") as is_ours:
-        if not is_ours:
+    with try_lock("scheduled backup") as has_lock:
+        if not has_lock:
             return None
         last = _last_scheduled()
         if last and timezone.now() - last.started_at < (AFTER_A_FAILURE if last.failure else policy.interval):

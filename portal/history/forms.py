@@ -102,7 +102,7 @@ def chosen_columns(data: Any) -> dict[str, Field | None]:
 def columns_to_map(history: History) -> Iterator[Column]:
     """A heading that several sheets share is mapped once."""
     seen = set()
-    for column in (column for table in history.tables if table.layout != Layout.OURS for column in table.columns):
+    for column in (column for table in history.tables if table.layout != Layout.NATIVE for column in table.columns):
         if column.name not in seen and (column.field or column.sample or not column.name.startswith("(column ")):
             seen.add(column.name)
             yield column

@@ -49,7 +49,7 @@ def date_order_by_moments(table: Table) -> bool | None:
     return next(iter(votes)) if len(votes) == 1 else None
 
 
-def read_our_orders(table: Table, conventions: Conventions, history: History) -> list[PastOrder]:
+def read_native_orders(table: Table, conventions: Conventions, history: History) -> list[PastOrder]:
     at = _finder(table)
     if missing := [heading for heading in _NEEDED if at(heading) is None]:
         history.errors.append(f"This Baybook export lacks the columns {', '.join(missing)}. Export it again.")

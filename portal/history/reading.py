@@ -13,7 +13,7 @@ from portal.history.entries import read_entry
 from portal.history.fill_down import continue_orders
 from portal.history.grouping import UNEXPLAINED, WHOLE_ORDER, fill_in, group, number_key
 from portal.history.misaligned import doubtful_pairs, misaligned_rows
-from portal.history.native_format import date_order_by_moments, read_our_orders
+from portal.history.native_format import date_order_by_moments, read_native_orders
 from portal.history.odometers import doubts_in_file
 from portal.history.records import ZERO, Entry, History, PastCar, PastOrder, Question
 from portal.history.rows import BadRow, Row
@@ -49,13 +49,13 @@ def read_history(data: bytes, choices: Choices) -> History:
     except Refused as refusal:
         history.errors.append(str(refusal))
         return history
-    ours = [table for table in history.tables if table.layout == Layout.OURS]
-    others = [table for table in history.tables if table.layout != Layout.OURS]
+    native = [table for table in history.tables if table.layout == Layout.NATIVE]
+    others = [table for table in history.tables if table.layout != Layout.NATIVE]
     day_first = shown_date_order(history.tables, history) if choices.day_first is None else choices.day_first
-    if day_first is None and ours:
-        day_first = date_order_by_moments(ours[0])
+    if day_first is None and native:
+        day_first = date_order_by_moments(native[0])
     conventions = Conventions(day_first, choices.decimal_mark or shown_decimal_mark(history.tables))
-    by_key = {order.key: order for table in ours for order in read_our_orders(table, conventions, history)}
+    by_key = {order.key: order for table in native for order in read_native_orders(table, conventions, history)}
     for order in [*by_key.values(), *_read_others(others, conventions, choices.car, history)]:
         if sum(max(abs(line.amount), abs(line.price or ZERO)) for line in order.lines) < LARGEST_TOTAL:
             history.orders.append(order)
@@ -72,7 +72,7 @@ def _first_of(messages: list[str]) -> list[str]:
 
 
 def _check_columns(table: Table) -> None:
-    if table.layout == Layout.OURS:
+    if table.layout == Layout.NATIVE:
         return
     names = [column.name for column in table.columns]
     if any(map(looks_like_a_date, names)) and len(table.places) < 3:

@@ -62,7 +62,7 @@ class Row:
         if place is None:
             return ""
         text = unescape_formula(as_text(self.cells[place]))
-        if self.table.layout != Layout.OURS:
+        if self.table.layout != Layout.NATIVE:
             text = forced[1] if (forced := _FORCED_TEXT.fullmatch(text)) else text
             text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\N{NO-BREAK SPACE}", " ")
         if longest and len(text) > longest:
@@ -123,7 +123,7 @@ class Row:
     def _number(self, cell: Cell, written: WrittenNumber, highest: int) -> Decimal:
         mark = self.conventions.decimal_mark
         if written.is_ambiguous and not mark:
-            if self.table.layout == Layout.OURS:
+            if self.table.layout == Layout.NATIVE:
                 # We group no thousands, and the order's sums will show it if a spreadsheet did.
                 return written.read("," if "," in written.digits else ".")
             low, high = sorted(map(written.read, ".,"), key=abs)

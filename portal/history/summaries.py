@@ -22,7 +22,7 @@ ENDS_IN_TOTAL = re.compile(rf".* {_TOTAL}:?|(?:sub)?total (?:parts|labou?r)\W?",
 def set_summaries_aside(table: Table, warnings: list[str]) -> None:
     """Totals rows go to `table.totals`. What stands below the last dated row and cannot be a record is dropped."""
     dates, figures = table.places_of(*DATES), set(table.places_of(*MONEY, *COUNTS, *READINGS))
-    if not dates or table.layout == Layout.OURS:
+    if not dates or table.layout == Layout.NATIVE:
         return
     labels = table.places_of(*DATES, Field.VIN, Field.NUMBER, Field.PLATE, Field.CUSTOMER)
     of_work = set(table.places_of(Field.DESCRIPTION, Field.NUMBER, Field.PART, Field.LABOUR))

@@ -31,7 +31,7 @@ _TELLING_STATUS = re.compile(r"estimate|quote|void(?:ed)?|cancell?ed", re.IGNORE
 
 
 class Layout(StrEnum):
-    OURS = "Baybook export"
+    NATIVE = "Baybook export"
     CARFAX = "CARFAX service file"
     TEKMETRIC = "Tekmetric export"
     LUBELOGGER = "LubeLogger export"
@@ -39,7 +39,7 @@ class Layout(StrEnum):
 
 
 _MARKS_OF = {
-    Layout.OURS: {"baybookkey"},
+    Layout.NATIVE: {"baybookkey"},
     Layout.CARFAX: {"roopendate", "roinvoicenumber"},
     Layout.TEKMETRIC: {"rocompleteddate", "repairordernumber"},
     Layout.LUBELOGGER: {"date", "description", "cost", "notes", "odometer", "tags"},

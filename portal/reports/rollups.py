@@ -22,8 +22,8 @@ def catch_up(batches: int | None = None, size: int = BATCH) -> bool:
     while Recount.objects.exists():
         if batches == 0:
             return False
-        with try_lock(_LOCK) as is_ours:
-            if not is_ours:
+        with try_lock(_LOCK) as has_lock:
+            if not has_lock:
                 return False
             _count_batch(size)
         batches = batches and batches - 1

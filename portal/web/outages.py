@@ -64,8 +64,8 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _is_disk_full(error: BaseException) -> bool:
-    is_ours = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
-    return is_ours or isinstance(error, psycopg.errors.DiskFull)
+    is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return is_full or isinstance(error, psycopg.errors.DiskFull)
 
 
 def _is_unreachable(error: BaseException) -> bool:

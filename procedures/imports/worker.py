@@ -32,12 +32,12 @@ def work_on_next() -> bool:
 
 def work_on(job: Import, watch: Progress | None = None) -> bool:
     """Take one import to its next resting status. False when another process has it."""
-    with try_lock(f"import {job.pk}") as is_ours:
+    with try_lock(f"import {job.pk}") as has_lock:
         job.refresh_from_db()
-        while is_ours and job.is_working:
+        while has_lock and job.is_working:
             _attempt(job, watch)
             job.refresh_from_db()
-    return is_ours
+    return has_lock
 
 
 def _attempt(job: Import, watch: Progress | None) -> None:

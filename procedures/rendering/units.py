@@ -1,4 +1,4 @@
-"""Figures in the reader's units, as HTML. What the manual printed always stays in view."""
+"""Values in the reader's units, as HTML. What the manual printed always stays in view."""
 
 import html
 import re
@@ -22,7 +22,7 @@ def _unit(shown: Shown) -> SafeString:
 
 
 def with_conversions(text: str, system: str) -> SafeString:
-    """Plain text as HTML, with a conversion after each figure that needs one."""
+    """Plain text as HTML, with a conversion after each value that needs one."""
     if not _HAS_DIGIT.search(text):
         return escape(text)
     additions = [
@@ -54,9 +54,9 @@ def torque_pass(printed: str, system: str) -> SafeString:
     shown = torque_in(printed, system)
     if shown is None:
         if unclear_figures(printed):
-            return inline_html("torque", value=printed) + inline_html("alert", alert="This figure is unclear")
+            return inline_html("torque", value=printed) + inline_html("alert", alert="This value is unclear")
         lead = inline_html("torque", value=with_conversions(printed, system))
-        return lead + inline_html("alert", alert="These figures disagree") if torques_disagree(printed) else lead
+        return lead + inline_html("alert", alert="These values disagree") if torques_disagree(printed) else lead
     lead = inline_html("torque", value=format_html("{}{} {}", "≈ " * shown.is_converted, shown.figure, _unit(shown)))
     if printed == f"{shown.figure} {shown.unit.symbol}" and shown.unit.symbol not in SPELLED_OUT:
         return lead

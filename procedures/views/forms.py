@@ -52,9 +52,9 @@ def form_page(
 
 
 def own_page(wanted: str, otherwise: str) -> str:
-    """An address that came with the request is used only if it is one of ours."""
-    is_ours = wanted.startswith("/") and wanted.isprintable() and url_has_allowed_host_and_scheme(wanted, None)
-    return wanted if is_ours else resolve_url(otherwise)
+    """An address that came with the request is used only if it is on this site."""
+    is_local = wanted.startswith("/") and wanted.isprintable() and url_has_allowed_host_and_scheme(wanted, None)
+    return wanted if is_local else resolve_url(otherwise)
 
 
 def redirect_back(request: HttpRequest, otherwise: str) -> HttpResponse:

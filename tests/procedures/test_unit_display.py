@@ -74,8 +74,8 @@ def test_nothing_is_added_where_it_is_needless_or_would_be_a_guess(text):
         ("35 ± 6 Nm", "metric", "29 to 41 N·m printed: 35 ± 6 Nm"),
         ("< 20 Nm", "metric", "< 20 Nm"),
         ("30 Nm + 90°", "us", "30 Nm ≈ 22.1 foot-pounds + 90°"),
-        ("10 N·m (89 lb ft)", "us", "10 N·m (89 lb ft) These figures disagree"),
-        ("10 N·m (89 lb ft)", "metric", "10 N·m (89 lb ft) These figures disagree"),
+        ("10 N·m (89 lb ft)", "us", "10 N·m (89 lb ft) These values disagree"),
+        ("10 N·m (89 lb ft)", "metric", "10 N·m (89 lb ft) These values disagree"),
     ],
 )
 def test_a_torque_leads_with_the_readers_unit_unless_that_would_say_less(printed, system, shown):

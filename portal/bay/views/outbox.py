@@ -37,7 +37,7 @@ class Receipt:
     log: RunLog
     refusal: Refused | None = None
 
-    def stamp(self, response: HttpResponse) -> HttpResponse:
+    def add_header(self, response: HttpResponse) -> HttpResponse:
         response[HEADER] = json.dumps({"result": self.result, "why": str(self.refusal or "")[:300]})
         return response
 

@@ -121,7 +121,7 @@ def restart(request: HttpRequest, run_id: int) -> HttpResponse:
 
 def _reply(request: HttpRequest, receipt: Receipt) -> HttpResponse:
     if receipt.result == "held":
-        return receipt.stamp(HttpResponse(status=403))
+        return receipt.add_header(HttpResponse(status=403))
     if receipt.result == "saved" and not is_htmx(request) and "check" not in request.POST:
         return redirect(receipt.log.run)
-    return receipt.stamp(show_run(request, receipt.log, receipt.refusal, is_kept=receipt.result == "not-applied"))
+    return receipt.add_header(show_run(request, receipt.log, receipt.refusal, is_kept=receipt.result == "not-applied"))

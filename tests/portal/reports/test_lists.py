@@ -74,7 +74,7 @@ def test_an_orders_page_asks_no_more_for_more_codes_and_fitting_procedures(techn
 @pytest.mark.parametrize("query", ["since=yesterday", "status=lost", "technician=x", "took=7", "vehicle=0", "figure=x"])
 def test_a_filter_that_cannot_be_read_is_named_and_never_ignored(manager, query):
     arrive(car(), "2025-01-10")
-    assert "Mend the filter" in text(manager, f"/orders/?{query}&csv", 400)
+    assert "Correct the filter" in text(manager, f"/orders/?{query}&csv", 400)
 
 
 def test_a_customers_name_stays_text(manager, tree):

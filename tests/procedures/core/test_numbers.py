@@ -102,7 +102,7 @@ def test_an_unclear_torque_is_marked_and_signs_nothing_off():
     printed = "25 - 20 N·m (15 lb-ft)"
     assert read_pass(printed).torque is None
     assert judge_torque(printed, "20").within is None
-    assert "This figure is unclear" in torque_pass(printed, "metric")
+    assert "This value is unclear" in torque_pass(printed, "metric")
 
 
 def test_an_unclear_figure_is_no_limit_and_no_rule():
