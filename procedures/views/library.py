@@ -6,6 +6,7 @@ from typing import TypeVar, cast
 from urllib.parse import quote
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.db.models.functions import Lower
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
@@ -19,6 +20,7 @@ from procedures.views.paging import number_in, page_of
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
+UNPUBLISHED_A_PAGE = 50
 CONTENTS_A_PAGE = 200
 MOST_UNFOLDED = 100
 NEIGHBOURS = 15
@@ -95,7 +97,8 @@ def manual(request: HttpRequest, vehicle_slug: str, manual_id: int) -> HttpRespo
     manual = get_object_or_404(vehicle.manuals, pk=manual_id)
     context = {"vehicle": vehicle, "manual": manual, **_contents(request, [manual])}
     if request.user.has_perm(EDIT_LIBRARY):
-        context["out_of_sight"] = manual.procedures.filter(Q(live=None) | Q(is_withdrawn=True))[:CONTENTS_A_PAGE]
+        unpublished = manual.procedures.filter(Q(live=None) | Q(is_withdrawn=True)).order_by("is_withdrawn", "position")
+        context["unpublished"] = Paginator(unpublished, UNPUBLISHED_A_PAGE).get_page(request.GET.get("unpublished"))
     return render(request, "procedures/manual.html", context)
 
 

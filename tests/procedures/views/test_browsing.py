@@ -3,11 +3,12 @@ import uuid
 import pytest
 
 from portal.accounts.tokens import issue_token
-from procedures.actions.drafts import withdraw
+from procedures.actions.drafts import start_procedure, withdraw
 from procedures.actions.remarks import add_remark
 from procedures.core.format.document import Link
 from procedures.models import MissedSearch, Procedure, Tool, VehicleModel
 from procedures.queries.links import procedure_url, targets_by_title, used_by
+from procedures.views import library
 from tests import build
 
 pytestmark = pytest.mark.django_db
@@ -100,3 +101,15 @@ def test_what_people_type_stays_text_on_every_page(admin, shop):
         assert "&lt;i&gt;odd" in reply.text, reply.request
         assert "<i>" not in reply.text, reply.request
         assert 'href="javascript' not in reply.text
+
+
+def test_an_admin_reaches_every_withdrawn_page_with_the_drafts_first(admin, monkeypatch):
+    monkeypatch.setattr(library, "UNPUBLISHED_A_PAGE", 2)
+    for title in ("Horn", "Fan"):
+        withdraw(build.procedure(title), "Superseded", admin.user, seen_live=1)
+    draft = start_procedure(build.manual(), "Belt", "job", "", admin.user)
+    url = build.manual().get_absolute_url()
+    first = admin.get(url, follow=True)
+    second = admin.get(first.request["PATH_INFO"], {"unpublished": 2})
+    assert [list(map(str, one.context["unpublished"])) for one in (first, second)] == [["Belt", "Horn"], ["Fan"]]
+    assert (f"/procedures/{draft.pk}/edit/" in first.text, "?unpublished=2" in first.text) == (True, True)
