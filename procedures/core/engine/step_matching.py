@@ -1,4 +1,7 @@
-"""Which step of a newer revision is which of an older, though steps were added, moved, reworded or renumbered."""
+"""Which step of a newer revision to compare with each step of a run, to see whether its values have changed.
+
+Steps' ids would not do. They follow identical words, so two steps that swap their torques would pass as only moved.
+"""
 
 import re
 from difflib import SequenceMatcher

@@ -11,6 +11,7 @@ from procedures.core.format.parse import parse
 from procedures.core.format.plain import document_text, step_text
 from procedures.core.format.references import with_titles
 from procedures.core.format.write import write
+from procedures.core.measures.quantities import find_quantities
 from procedures.core.wording import are_opposites
 
 # The share of words that a reworded step must keep: between the same neighbours, and after a move.
@@ -61,6 +62,7 @@ def same_steps(old: Document, new: Document, known: Mapping[str, str] = {}, *, i
         pairs.by(lambda step: (step.section, step.words, step.before, step.after), in_order=True)
         pairs.by(lambda step: (step.words, step.before))
         pairs.by(lambda step: (step.words, step.after))
+    pairs.by(lambda step: step.words_without_values)
     pairs.by_likeness(lambda step: (step.before, step.after), ALIKE_IN_PLACE)
     pairs.by_likeness(lambda step: step.numbers, ALIKE_ELSEWHERE)
     if is_edit:
@@ -72,12 +74,19 @@ def same_steps(old: Document, new: Document, known: Mapping[str, str] = {}, *, i
 class _Step:
     def __init__(self, placed: PlacedStep) -> None:
         self.key, self.section = placed.key, slug(placed.section.title)
-        self.words = slug(_STEP_NAMED.sub("step", step_text(placed.step)))
+        self._text = _STEP_NAMED.sub("step", step_text(placed.step))
+        self.words = slug(self._text)
         self.answers = tuple((slug(branch.label), slug(branch.action)) for branch in placed.step.branches)
         self.terms = set(self.words.split("-")) - _FILLER
         self.numbers = frozenset(term for term in self.terms if not term.isalpha())
         # The nearest paired steps on either side, by their old keys.
         self.before = self.after = ""
+
+    @property
+    def words_without_values(self) -> str:
+        """A corrected torque leaves these as they were. Another pin's or cylinder's number does not."""
+        edges = [0, *(edge for value in find_quantities(self._text) for edge in (value.start, value.end)), None]
+        return slug(" ".join(self._text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
 
     def opposes(self, other: "_Step") -> bool:
         sections = set(self.section.split("-")), set(other.section.split("-"))
