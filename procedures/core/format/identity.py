@@ -62,7 +62,7 @@ def same_steps(old: Document, new: Document, known: Mapping[str, str] = {}, *, i
         pairs.by(lambda step: (step.section, step.words, step.before, step.after), in_order=True)
         pairs.by(lambda step: (step.words, step.before))
         pairs.by(lambda step: (step.words, step.after))
-    pairs.by(lambda step: step.words_without_values)
+    pairs.by_sole(lambda step: step.words_without_values)
     pairs.by_likeness(lambda step: (step.before, step.after), ALIKE_IN_PLACE)
     pairs.by_likeness(lambda step: step.numbers, ALIKE_ELSEWHERE)
     if is_edit:
@@ -114,6 +114,13 @@ class _Pairs:
         for olds, news in self._groups(trait):
             if len(olds) == len(news) and (in_order or len(olds) == 1):
                 self.add((old.key, new.key) for old, new in zip(olds, news, strict=True) if not old.opposes(new))
+
+    def by_sole(self, trait: Callable[[_Step], Hashable]) -> None:
+        """Like `by`, for a trait that is too weak unless no other step of the page has it, paired or not."""
+        if groups := self._groups(trait):
+            uses = Counter(map(trait, (*self._old, *self._new)))
+            sole = ((olds[0], news[0]) for olds, news in groups if uses[trait(olds[0])] == 2)
+            self.add((old.key, new.key) for old, new in sole if not old.opposes(new))
 
     def by_likeness(self, trait: Callable[[_Step], Hashable], least: float) -> None:
         for olds, news in self._groups(trait):

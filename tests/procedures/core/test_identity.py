@@ -29,6 +29,11 @@ def job(*steps, title="Pump"):
         ([DRAIN, BOLTS, BOLTS, PUMP], [DRAIN, BOLTS, PUMP], [1, None, None, 3]),
         ([DRAIN, "Torque: Pump bolt, 10 Nm"], [BELT, DRAIN, "Torque: Pump bolt, 12 Nm"], [2, 3]),
         (["Torque: Pump bolt, 10 Nm", DRAIN, BELT], [DRAIN, BELT, "Torque: Pump bolt, 12 Nm"], [3, 1, 2]),
+        (
+            ["Torque: Bolt, 5 Nm", DRAIN, "Torque: Bolt, 9 Nm"],
+            [DRAIN, "Torque: Bolt, 9 Nm", "Torque: Bolt, 7 Nm"],
+            [None, 1, 2],
+        ),
         (["Probe pin 1 for 5 V.", DRAIN], [DRAIN, "Probe pin 2 for 5 V."], [None, 1]),
         ([DRAIN, BELT], [DRAIN, "Clean the pulley.", "Take off the old drive belt by hand."], [1, 3]),
         ([DRAIN, "Remove the left fan shroud bolt."], [DRAIN, "Remove the right fan shroud bolt."], [1, None]),
