@@ -1,6 +1,6 @@
 """A manual's contents as lines of text, such as "Body > Doors > Hinge"."""
 
-from procedures.actions.publish import Publication, make_live
+from procedures.actions.publish import Publication, _make_live
 from procedures.extract.results import Place
 from procedures.models import Procedure
 from tests import build
@@ -31,6 +31,6 @@ def places(manual, lines, is_hint=False):
         page = manual.procedures.filter(title=title).first()
         if page is None:
             page = Procedure(manual=manual, position=order)
-            make_live([Publication(page, build.source(title, "Text."))], reason="For a test", author=None)
+            _make_live([Publication(page, build.source(title, "Text."))], reason="For a test", author=None)
         found.setdefault(page.pk, []).append(Place(tuple(folders), order, is_hint))
     return found
