@@ -25,6 +25,7 @@ MOST_CHOICES = 4
 MOST_COMPARED = 8
 MOST_UNDER_A_KEY = 24
 
+_LIST_NUMBER = re.compile(r"^\d{1,4}[.)] +")
 _NOT_A_LETTER = re.compile(r"[\W\d_]")
 
 
@@ -43,6 +44,8 @@ class Page:
     title_key: str = field(init=False)
 
     def __post_init__(self) -> None:
+        # Where a maker numbers its pages, one that is inserted renumbers all that follow.
+        self.title = _LIST_NUMBER.sub("", self.title)
         self.title_key = slug(self.title)
 
 

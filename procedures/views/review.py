@@ -9,7 +9,7 @@ from procedures.access import EDIT_LIBRARY, editors_only, signed_in
 from procedures.core.checks import check_references
 from procedures.core.format.document import slug
 from procedures.core.format.exits import with_all_exits
-from procedures.core.format.ids import without_ids
+from procedures.core.format.ids import read_ids, without_ids
 from procedures.core.format.parse import parse
 from procedures.core.format.references import references
 from procedures.imports.conflicts import keep_edit, take_imported
@@ -43,7 +43,10 @@ def candidate(request: HttpRequest, candidate_id: int) -> HttpResponse:
     if manual is None:
         raise Http404
     document = with_all_exits(parse(candidate.markdown).document)
-    presenter = Presenter(document, usual_vehicle(manual), manual, signed_in(request).units)
+    stated = read_ids(candidate.markdown)[1].links
+    pages = dict(manual.procedures.filter(uid__in=stated.values()).values_list("uid", "pk"))
+    meant = {key: [pages[uid]] for key, uid in stated.items() if uid in pages}
+    presenter = Presenter(document, usual_vehicle(manual), manual, signed_in(request).units, meant=meant)
     wanted = {slug(link.title) for _, link, _ in references(document)}
     in_same_file = set(job.candidates.filter(title_key__in=wanted).values_list("title_key", flat=True))
     order = list(review_order(job).values_list("pk", flat=True))

@@ -2,13 +2,14 @@
 
 import re
 import secrets
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from procedures.core.format.references import REFERENCE, link_key, read_link
 
 ID_LENGTH = 12
-_MARK = rf"\{{#(?P<id>[0-9a-fA-F]{{{ID_LENGTH}}})\}}"
+_MARK = rf"\{{#(?P<id>[0-9a-fA-F]{{{ID_LENGTH}}})(?:-(?P<check>[0-9a-fA-F]{{4}}))?\}}"
 _ANY_MARK = re.compile(rf" ?{_MARK}")
 _MARKED_LINK = re.compile(REFERENCE.pattern + _MARK)
 _TITLE = re.compile(r"\s*title\s*:", re.I)
@@ -35,7 +36,8 @@ def read_ids(source: str) -> tuple[str, Ids]:
     """The text without its marks, and the ids that they gave."""
     if "{#" not in source:
         return source, Ids()
-    links = {link_key(read_link(match[1])): match["id"].lower() for match in _MARKED_LINK.finditer(source)}
+    marked = ((link_key(read_link(match[1])), match) for match in _MARKED_LINK.finditer(source))
+    links = {key: mark["id"].lower() for key, mark in marked if (mark["check"] or "").lower() in ("", _check(key))}
     lines = _MARKED_LINK.sub("", source).splitlines()
     marks = {number: mark["id"].lower() for number, line in enumerate(lines, 1) if (mark := _ANY_MARK.search(line))}
     page = marks.pop(_title_line(lines), "")
@@ -46,8 +48,8 @@ def write_ids(source: str, ids: Ids) -> str:
     """`read_ids` gives back exactly this text."""
 
     def mark_link(match: re.Match[str]) -> str:
-        target = ids.links.get(link_key(read_link(match[1])))
-        return f"{match[0]}{{#{target}}}" if target else match[0]
+        key = link_key(read_link(match[1]))
+        return f"{match[0]}{{#{ids.links[key]}-{_check(key)}}}" if key in ids.links else match[0]
 
     lines = REFERENCE.sub(mark_link, source).splitlines(keepends=True)
     for number, mark in {**ids.steps, _title_line(lines): ids.page}.items():
@@ -55,6 +57,11 @@ def write_ids(source: str, ids: Ids) -> str:
             text = lines[number - 1].splitlines()[0]
             lines[number - 1] = f"{text} {{#{mark}}}{lines[number - 1][len(text) :]}"
     return "".join(lines)
+
+
+def _check(key: str) -> str:
+    """Ties a link's id to its title. Whoever types another title over it means another page, so the id is dropped."""
+    return f"{zlib.crc32(key.encode(errors='replace')) & 0xFFFF:04x}"
 
 
 def _title_line(lines: list[str]) -> int:

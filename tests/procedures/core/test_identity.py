@@ -90,6 +90,12 @@ def test_ids_are_written_into_any_text_and_read_back(document):
     assert parse(write_ids(text, ids)).document == read
 
 
+def test_a_links_id_is_dropped_once_another_title_is_typed_over_it():
+    text = write_ids("Do [[Water pump > Removal]].", Ids(links={"water-pump": "0123456789ab"}))
+    assert read_ids(text.replace("pump > Removal", "PUMP > Refit"))[1].links == {"water-pump": "0123456789ab"}
+    assert read_ids(text.replace("Water pump", "Caliper")) == ("Do [[Caliper > Removal]].", Ids())
+
+
 TREE = """---
 title: Left fan
 ---

@@ -155,3 +155,14 @@ def test_comparisons_grow_in_step_with_the_manual_even_when_every_page_changes(m
         return len(calls) / size
 
     assert comparisons_a_page(600) < 1.5 * comparisons_a_page(100)
+
+
+def test_pages_that_the_maker_numbers_are_known_after_one_is_inserted():
+    steps = [tuple(f"{verb} the {part}" for verb in VERBS[:4]) for part in PARTS[:3]]
+    old = [Article(number, f"{number}. {PARTS[number]}", "Engine", steps[number]) for number in (1, 2)]
+    new = [
+        Article(9, "1. Pump", "Engine", steps[0]),
+        *(replace(one, title=f"{one.id + 1}{one.title[1:]}") for one in old),
+    ]
+    pairs = paired(old, new)
+    assert (pairs.sure, pairs.choices) == ({1: 1, 2: 2}, {})

@@ -1,6 +1,8 @@
 """Notes, flags, links and sign-offs follow their pages and steps through an admin's edits."""
 
+import io
 import uuid
+import zipfile
 
 import pytest
 from django.urls import reverse
@@ -8,10 +10,14 @@ from django.urls import reverse
 from procedures.actions.drafts import revert, withdraw
 from procedures.actions.publish import mark_checked
 from procedures.actions.remarks import add_remark
+from procedures.imports.conflicts import take_imported
+from procedures.models import Candidate
 from procedures.queries.kits import gather_kit
 from procedures.queries.links import find_targets, missing_references, procedure_url, used_by
 from procedures.queries.remarks import remarks_by_step
 from tests import build
+from tests.procedures.imports.desk import Desk
+from tests.procedures.imports.test_packs import export, load
 from tests.procedures.views.editing import Window, live
 
 PUMP = "## Step 1. Drain the coolant\n## Step 2. Fit the pump\nTorque: Pump bolt, 10 Nm\n## Step 3. Fill and bleed"
@@ -143,3 +149,13 @@ def test_a_page_stays_checked_only_while_it_says_the_same(admin, pump, change, s
     edit(admin, pump, change)
     assert (live(pump).number, pump.live.is_checked) == (2, stays_checked)
     assert not stays_checked or pump.live.sign_off.checked_by == checker
+
+
+def test_a_link_that_is_typed_over_in_an_export_leads_to_the_page_that_it_names(transactional_db, admin, uploads, pump):
+    caliper, head = build.procedure("Caliper", "Slide it off."), build.procedure("Head", "See [[Water pump]].")
+    desk = Desk(admin, uploads)
+    pack = zipfile.ZipFile(io.BytesIO(export(desk, pump.manual)))
+    load(desk, {name: pack.read(name).replace(b"[[Water pump]]", b"[[Caliper]]") for name in pack.namelist()})
+    for clash in Candidate.objects.filter(outcome="conflict"):
+        take_imported(clash, admin.user, over_revision=1)
+    assert leads_to(head) == [[caliper]]
