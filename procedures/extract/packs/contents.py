@@ -37,7 +37,9 @@ def read_contents(text: str, by_id: Mapping[str, str], by_title: Mapping[str, st
     contents = Contents(length=text.count("\n") + 1)
     folders: dict[Folders, Place] = {}
     filled: set[Folders] = set()
-    for number, path, line in _indented(text):
+    for (number, path, line), (_, with_wide_tabs, _) in zip(_indented(text, 2), _indented(text, 8), strict=True):
+        if path != with_wide_tabs:
+            raise ValueError(f"line {number}: tabs and spaces are mixed, so its folder is unclear. Indent with spaces")
         if line.endswith("/"):
             folders.setdefault(path, Place(path, number))
             filled.add(path[:-1])
@@ -52,7 +54,7 @@ def read_contents(text: str, by_id: Mapping[str, str], by_title: Mapping[str, st
     return contents
 
 
-def _indented(text: str) -> Iterator[tuple[int, Folders, str]]:
+def _indented(text: str, tab_width: int) -> Iterator[tuple[int, Folders, str]]:
     """Each line with its number and the folders that it stands in. A folder's line stands in itself."""
     open_folders: list[tuple[int, Folders]] = [(-1, ())]
     for number, raw in enumerate(text.split("\n"), start=1):
@@ -60,7 +62,7 @@ def _indented(text: str) -> Iterator[tuple[int, Folders, str]]:
             continue
         if line.startswith(("<<<<<<< ", ">>>>>>> ")) and not line.endswith(("/", "}")):
             raise ValueError(f"line {number}: a merge in git was left unfinished")
-        indent = len(raw[: len(raw) - len(raw.lstrip())].expandtabs(2))
+        indent = len(raw[: len(raw) - len(raw.lstrip())].expandtabs(tab_width))
         while indent <= open_folders[-1][0]:
             open_folders.pop()
         path = open_folders[-1][1]

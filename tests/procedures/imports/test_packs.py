@@ -175,3 +175,17 @@ def test_a_damaged_pack_names_its_fault_and_leaves_nothing(desk):
         job = load(desk, pack)
         assert (job.status, cause in job.failure) == ("failed", True), job.failure
         assert (Manual.objects.count(), desk.stored()) == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("listed", "is_clear"),
+    [
+        ("Engine/\n\tCooling/\n\t\tShroud\n", True),
+        ("Engine/\n  Cooling/\n\t\tShroud\n", True),
+        ("Engine/\n  Cooling/\n\tShroud\n", False),
+    ],
+)
+def test_contents_are_refused_where_a_pages_folder_depends_on_the_width_of_a_tab(desk, listed, is_clear):
+    job = load(desk, FILES | {"contents.txt": listed})
+    assert [one.places[0]["folders"] for one in job.candidates.all()] == ([["Engine", "Cooling"]] if is_clear else [])
+    assert ("line 3: tabs and spaces are mixed" in job.failure) != is_clear
