@@ -29,6 +29,7 @@ def caveat(row: Spec | SearchEntry) -> str:
     manual, standing = row.procedure.manual, vars(row)
     said = {
         "flagged as wrong": standing["is_flagged"],
+        "its page is held back": row.procedure.is_held_back,
         "not in the newer edition": row.procedure.is_gone,
         "its step carries a doubt": standing["is_doubted"],
         f"only {manual.only_for}": manual.only_for,

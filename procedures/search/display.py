@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from procedures.models import SearchEntry, Tool
+from procedures.core.measures.angles import torques_and_angles
+from procedures.models import SearchEntry, Spec, Tool
 from procedures.queries.links import procedure_url
 from procedures.search.loading import Candidate
 from procedures.search.query import Wanted
@@ -10,6 +11,7 @@ from procedures.search.scope import Scope
 
 SNIPPET_LENGTH = 180
 _PAGE = SearchEntry.Kind.PROCEDURE.value
+_SPECS = set(Spec.Kind.values)
 
 
 class Result(NamedTuple):
@@ -25,8 +27,14 @@ class Result(NamedTuple):
     # What to know before trusting a figure that is read straight from the result.
     caveat: str = ""
 
+    @property
+    def shows_value(self) -> bool:
+        """A spec does, and so does a step or a page whose quoted words give a torque."""
+        values = torques_and_angles(f"{self.title}\n{self.snippet}")
+        return self.kind in _SPECS or any(value.unit.dimension == "torque" for value in values)
 
-def result_for(entry: Candidate, wanted: list[Wanted], scope: Scope, caveat: str) -> Result:
+
+def result_for(entry: Candidate, wanted: list[Wanted], scope: Scope) -> Result:
     if entry.tool:
         return tool_result(entry.tool, f"Used in {entry.page_title}")
     vehicles, is_page = scope.vehicles_of[entry.manual_id], entry.kind == _PAGE
@@ -38,7 +46,6 @@ def result_for(entry: Candidate, wanted: list[Wanted], scope: Scope, caveat: str
         within="" if is_page else entry.page_title,
         vehicles=", ".join(map(str, vehicles)),
         passes=entry.passes,
-        caveat=caveat,
     )
 
 

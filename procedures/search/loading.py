@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from procedures.models import SearchEntry, Spec, Tool
+from procedures.models import SearchEntry, Tool
 from procedures.queries.caveats import caveat, with_standing
 from procedures.search.synonyms import word_count
 from procedures.sql import fetch_all
@@ -16,7 +16,6 @@ _ENTRIES = """
     JOIN procedures_procedure AS page ON page.id = procedure_id
     LEFT JOIN procedures_tool AS tool ON tool.id = tool_id
 """
-_FIGURES = set(Spec.Kind.values)
 
 
 class Candidate(NamedTuple):
@@ -52,9 +51,8 @@ def read_entries(ids: list[int]) -> list[Candidate]:
     return entries
 
 
-def caveats_of(entries: list[Candidate]) -> dict[int, str]:
-    """For the torques, capacities and fluids among them, by id."""
-    if not (ids := [entry.pk for entry in entries if entry.kind in _FIGURES]):
+def caveats_of(ids: list[int]) -> dict[int, str]:
+    if not ids:
         return {}
     figures = with_standing(SearchEntry.objects.filter(pk__in=ids)).select_related("procedure__manual")
     return {figure.pk: caveat(figure) for figure in figures.only("procedure")}

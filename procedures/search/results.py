@@ -57,8 +57,9 @@ def search(text: str, vehicles: Sequence[VehicleModel] | None, limit: int = 30) 
 
 def _library_results(readings: Readings, scope: Scope, limit: int, *, pages_only: bool = False) -> list[Result]:
     best = ranked(candidates(readings, scope, limit, pages_only=pages_only), readings)[:limit]
-    caveats = caveats_of(best)
-    return [result_for(entry, readings[0], scope, caveats.get(entry.pk, "")) for entry in best]
+    results = {entry.pk: result_for(entry, readings[0], scope) for entry in best}
+    caveats = caveats_of([pk for pk, result in results.items() if result.shows_value])
+    return [result._replace(caveat=caveats.get(pk, "")) for pk, result in results.items()]
 
 
 def _near_results(wanted: list[Wanted], scope: Scope, limit: int) -> list[Result]:

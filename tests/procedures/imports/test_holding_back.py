@@ -9,6 +9,7 @@ from procedures.actions.drafts import examine_draft, revert
 from procedures.actions.publish import Publication, mark_checked, publish
 from procedures.models import Candidate, Import, Procedure, SearchEntry, Spec
 from procedures.refusals import Refused
+from procedures.search.results import search
 from tests import build
 from tests.pages import Page
 from tests.procedures.imports.manuals import HORN
@@ -149,3 +150,11 @@ def test_an_admins_edit_is_kept_and_held_back_only_if_it_left_the_fault(desk, cu
     upgrade_and_work(desk)
     procedure = Procedure.objects.get()
     assert (procedure.is_held_back, new in procedure.live.source) == (is_held_back, True)
+
+
+def test_a_search_result_that_quotes_its_torque_carries_a_warning(held):
+    results = search("tighten head bolts", None).results
+    assert {one.caveat for one in results if "30 N.m" in one.title + one.snippet} == {
+        "its page is held back, unchecked"
+    }
+    assert [one.caveat for one in search("install gasket", None).results] == [""]
