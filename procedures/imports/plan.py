@@ -2,9 +2,12 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
+from django.db.models import F
+
 from procedures.actions.links import Links
 from procedures.actions.publish import Publication
 from procedures.chunks import in_chunks
+from procedures.core.format.document import slug
 from procedures.core.format.front_matter import with_title
 from procedures.core.format.ids import read_ids, without_ids
 from procedures.core.format.references import link_key, links_in, with_titles
@@ -21,7 +24,8 @@ Outcome = Candidate.Outcome
 def publications(job: Import, manual: Manual, page_ids: Mapping[int, int]) -> Iterator[dict[int, Publication | None]]:
     """A chunk at a time, by candidate. None is for one that needs no new revision. `page_ids` covers new pages too."""
     named = {key: page_ids[pk] for pk, key in job.candidates.values_list("pk", "title_key")}
-    held = _titles_that_stay(job, manual)
+    kept = _titles_of_namesakes(job)
+    held = _titles_that_stay(job, manual) | set(map(slug, kept.values()))
     titles = Titles({*held, *named})
     gone = set(job.gone_pages.values_list("procedure", flat=True))
     used_ids = set(manual.procedures.values_list("uid", flat=True))
@@ -34,8 +38,11 @@ def publications(job: Import, manual: Manual, page_ids: Mapping[int, int]) -> It
             page = pages.get(candidate.procedure_id or 0)
             if page and not may_replace(job, page):
                 continue
-            source = under_free_title(candidate, titles) if candidate.title_key in held else candidate.markdown
-            # An unchanged page may still have another "(2)" in its title or its links, or be filed elsewhere.
+            if candidate.pk in kept:
+                source = _under_title(candidate, kept[candidate.pk])
+            else:
+                source = under_free_title(candidate, titles) if candidate.title_key in held else candidate.markdown
+            # An unchanged page may still have another "(2)" in its links, or be filed elsewhere.
             if (
                 candidate.outcome == Outcome.UNCHANGED
                 and page
@@ -68,9 +75,33 @@ def _titles_that_stay(job: Import, manual: Manual) -> set[str]:
     return held
 
 
+def _titles_of_namesakes(job: Import) -> dict[int, str]:
+    """By candidate. A page keeps the "(2)" that people know it by, wherever the file now has it among its namesakes."""
+    retitled = job.candidates.filter(procedure__is_withdrawn=False).exclude(procedure__title=F("title"))
+    titles = {}
+    for chunk in in_chunks(retitled.values_list("pk", flat=True)):
+        candidates = list(job.candidates.filter(pk__in=chunk).defer("stored_lines"))
+        pages = pages_with_texts().in_bulk([one.procedure_id for one in candidates])
+        for candidate in candidates:
+            page = pages[candidate.procedure_id]
+            # A title that comes with an id was typed by a person, "(2)" and all.
+            if not page.live or not page.live.origin or read_ids(candidate.markdown)[1].page:
+                continue
+            printed = printed_title(page.title, candidate.system, page.live.origin.source.name)
+            if printed == printed_title(candidate.title, candidate.system, job.name):
+                titles[candidate.pk] = page.title
+    return titles
+
+
 def under_free_title(candidate: Candidate, titles: Titles) -> str:
-    """Its text, with the next free number in its title and in its links to its own headings."""
-    title = titles.claim(printed_title(candidate.title, candidate.system, candidate.source.name))
+    """Its text, with the next free number in its title."""
+    return _under_title(
+        candidate, titles.claim(printed_title(candidate.title, candidate.system, candidate.source.name))
+    )
+
+
+def _under_title(candidate: Candidate, title: str) -> str:
+    """Its links to its own headings get the title too."""
     return with_titles(with_title(candidate.markdown, title), {candidate.title_key: title})
 
 

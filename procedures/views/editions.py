@@ -24,7 +24,7 @@ Outcome = Candidate.Outcome
 
 def review_lists(job: Import) -> dict[str, tuple[str, QuerySet[Any]]]:
     """Each with its label, the most urgent first."""
-    everything = review_order(job).defer("markdown", "stored_lines", "match_keys")
+    everything = review_order(job).prefetch_related("procedure").defer("markdown", "stored_lines", "match_keys")
     pages = everything.order_by("position")
     changed = pages.filter(compared_with__isnull=False)
     gone = job.gone_pages.select_related("procedure").order_by("procedure__position", "pk")

@@ -252,3 +252,19 @@ def test_an_exports_ids_find_a_page_however_it_was_rewritten(desk):
     desk.load(zipped(files), "export.zip", into=manual.pk)
     assert Remark.objects.get(pk=flag.pk).procedure.title == "Other"
     assert Procedure.objects.get(title="Added").uid == "0123456789ab"
+
+
+@pytest.mark.parametrize("write", [text, site])
+def test_namesakes_keep_their_titles_when_one_is_inserted_or_removed(desk, write):
+    name = "service.zip" if write is site else "service.md"
+    desk.load(write(job("knock", 11), job("cam", 12), job("pump")), name)
+    titles = {one: page(one).title for one in ("knock", "cam")}
+    edition = desk.read(write(job("oil"), job("knock", 14), job("cam", 12), job("pump")), name, manual="Service")
+    assert review(desk, edition, "torques").words_in("main li strong") == [titles["knock"]]
+    desk.publish(edition)
+    assert {one: page(one).title for one in titles} == titles
+    assert (len(set(live_titles())), page("cam").live.number) == (4, 1)
+
+    titles["oil"] = page("oil").title
+    desk.load(write(job("cam", 12), job("oil"), job("pump")), name, manual="Service")
+    assert {one: page(one).title for one in titles} == titles

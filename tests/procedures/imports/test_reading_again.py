@@ -94,7 +94,7 @@ def test_a_zips_pages_keep_their_own_text_when_a_new_reading_titles_them_otherwi
     links, petrol, diesel = Procedure.objects.all()
     desk.publish(read_again(desk, job))
     live = [(one.pk, one.title, one.live.source.split()[-1]) for one in Procedure.objects.published()]
-    assert live == [(petrol.pk, "Fuel Filter", "Petrol."), (diesel.pk, "Fuel Filter (2)", "Diesel.")]
+    assert live == [(petrol.pk, petrol.title, "Petrol."), (diesel.pk, diesel.title, "Diesel.")]
     newer = desk.read(zipped(pages | {"2.html": page("Unleaded.")}), "manual.zip")
     unleaded, unchanged = newer.candidates.all()
     assert (petrol.pk in unleaded.choices, unchanged.procedure) == (True, diesel)
