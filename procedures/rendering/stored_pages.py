@@ -14,8 +14,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import TypedDict
 
-from django.template import Engine
-from django.urls import reverse
+from django.conf import settings
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -97,10 +96,11 @@ def fill_in(page: StoredPage, revision: Revision, vehicle: VehicleModel) -> None
 def renderer_version() -> str:
     """A digest of all that makes a page's HTML, so that a new release never shows what an older one rendered."""
     package = Path(procedures.__file__).parent
-    step_template = Path(Engine.get_default().get_template("procedures/parts/step.html").origin.name)
+    # By path, since loading the templates or the routes would add much to an idle worker's memory.
+    templates = Path(settings.ASSETS, "templates/procedures/parts")
     code = (path for folder in ("core", "rendering", "templatetags") for path in (package / folder).rglob("*.py"))
-    digest = hashlib.sha256(reverse("tool", args=["any"]).encode())
-    for path in sorted([*code, *step_template.parent.glob("*.html")]):
+    digest = hashlib.sha256()
+    for path in sorted([*code, *templates.glob("*.html")]):
         digest.update(path.read_bytes())
     for library in ("django", "markdown", "nh3"):
         digest.update(metadata.version(library).encode())

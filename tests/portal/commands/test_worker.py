@@ -1,3 +1,4 @@
+import sys
 import threading
 import time
 
@@ -9,6 +10,7 @@ from portal.reports.models import Digest
 from portal.shop.actions import close_order
 from procedures.edits import Edit
 from tests import build
+from tests.serving import run, url_of_test_database
 
 
 @pytest.fixture
@@ -35,3 +37,19 @@ def test_a_swollen_worker_finishes_its_backup_before_it_leaves(swollen, monkeypa
     monkeypatch.setattr("portal.reports.rollups.catch_up", lambda batches: begun.wait(10))
     worker.work_forever(until_swollen=True)
     assert finished.is_set()
+
+
+IDLE_ROUND = """
+import sys
+from portal import environment
+from portal.commands import site, worker
+environment.select(demo=False)
+with site.connected():
+    worker.time.sleep = lambda seconds: sys.exit("It waits for work.")
+    worker.work_forever(until_swollen=True)
+"""
+
+
+def test_a_worker_that_has_had_nothing_to_do_does_not_leave_to_be_started_again(transactional_db, tmp_path):
+    variables = {"DATABASE_URL": url_of_test_database(), "BAYBOOK_BACKUP_HOURS": "0"}
+    assert "It waits for work." in run(tmp_path / "data", sys.executable, "-c", IDLE_ROUND, **variables).stderr
