@@ -94,7 +94,7 @@ def test_a_page_is_built_with_the_buttons_tried_published_changed_and_compared(e
     expect(page.get_by_text("No problems found")).to_be_visible()
     for shown in ("It is loud.", "J 1 Fuse puller, long", "More than 0.5 V", "Lock washer", "(not in the library)"):
         expect(preview).to_contain_text(shown)
-    expect(preview.locator(".torque")).to_contain_text("Bolt 2≈ 10.1 N·m printed: 89 lb-in90°")
+    expect(preview.locator(".torque")).to_contain_text("Bolt 2 ≈ 10.1 N·m printed: 89 lb-in90°")
     preview.get_by_role("img", name="[A]").scroll_into_view_if_needed()
     expect(preview.get_by_role("img", name="[A]")).to_have_js_property("naturalWidth", 200)
 
