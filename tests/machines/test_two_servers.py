@@ -84,7 +84,9 @@ def test_a_diagnosis_outlives_the_server_that_it_began_on(shared, proxy, ports, 
         assert "the same BAYBOOK_SECRET_KEY" in stranger.stderr
 
         with serving(tmp_path / "second", port=ports[1], **variables) as second:
-            wait_until(lambda: page.reload() and set(proxy.answered_by("GET", "/runs/")[-4:]) == set(ports))
+            # One request at a time. The servers take turns, so a reload's even number would always begin at the same.
+            fetch = "fetch(location.href).then((reply) => reply.ok)"
+            wait_until(lambda: page.evaluate(fetch) and set(proxy.answered_by("GET", "/runs/")[-4:]) == set(ports))
             first.process.kill()
             wait_until(lambda: first.status_of("/healthz") is None)
             shutil.rmtree(tmp_path / "first")
