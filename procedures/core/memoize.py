@@ -11,10 +11,10 @@ def memoize(derive: Callable[[Part], Value]) -> Callable[[Part], Value]:
     name = f"{derive.__module__}.{derive.__qualname__}"
 
     @wraps(derive)
-    def kept(part: Part) -> Value:
+    def memoized(part: Part) -> Value:
         held: dict[str, Value] = vars(part)
         if name not in held:
             held[name] = derive(part)
         return held[name]
 
-    return kept
+    return memoized

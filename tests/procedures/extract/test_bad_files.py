@@ -54,7 +54,7 @@ def test_an_oversized_file_is_refused_before_it_is_read(tmp_path, size):
 @pytest.mark.parametrize(
     ("limit", "content", "cause"),
     [
-        ("pdf.bounds.MAX_PDF_PAGES", pdf([["a"], ["b"]]), "has 2 pages"),
+        ("pdf.limits.MAX_PDF_PAGES", pdf([["a"], ["b"]]), "has 2 pages"),
         ("archive.MAX_ZIP_ENTRIES", zipped({"a.txt": "a", "b.txt": "b"}), "holds 2 entries"),
         ("archive.MAX_UNPACKED_BYTES", PAGE, "unpacks to"),
     ],
