@@ -87,11 +87,11 @@ def locked(row: Row) -> Row:
 
 
 @transaction.atomic
-def save_edit(row: Row, edit: Edit) -> Row:
+def save_edit(row: Row, edit: Edit) -> tuple[Row, list[Difference]]:
     row = locked(row)
-    if apply_edit(row, edit):
+    if differences := apply_edit(row, edit):
         row.save()
-    return row
+    return row, differences
 
 
 def _is_many(row: Model, name: str) -> bool:

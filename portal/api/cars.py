@@ -49,7 +49,7 @@ def customer(request: HttpRequest, customer_id: int) -> Customer:
 def change_customer(request: HttpRequest, customer_id: int, sent: CustomerPatch) -> Customer:
     user_who_may(request, "orders.write")
     customer = get_object_or_404(Customer, pk=customer_id)
-    return save_edit(customer, valid(CustomerForm(sent.fields_for(customer), customer)).edit())
+    return save_edit(customer, valid(CustomerForm(sent.fields_for(customer), customer)).edit())[0]
 
 
 @router.get("/cars", response=list[CarOut])

@@ -4,12 +4,11 @@ import json
 from typing import Any
 
 from django import forms
-from django.db import transaction
 from django.db.models import Model
 from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
-from procedures.edits import Clash, Difference, Edit, Row, apply_edit, fingerprint, locked, value_of
+from procedures.edits import Clash, Difference, Edit, Row, fingerprint, save_edit, value_of
 
 
 class BaseEditForm(forms.BaseForm):
@@ -95,9 +94,6 @@ class ModelEditForm(BaseEditForm, forms.ModelForm[Row]):
 
     def save(self, commit: bool = True) -> Row:
         if commit and self.instance.pk:
-            with transaction.atomic():
-                self.instance = locked(self.instance)
-                self.differences = apply_edit(self.instance, self.edit())
-                self.instance.save()
+            self.instance, self.differences = save_edit(self.instance, self.edit())
             return self.instance
         return super().save(commit)

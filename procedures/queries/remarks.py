@@ -1,17 +1,12 @@
 """The notes and flags that are open."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from procedures.models import Remark, Revision
 
 
 def open_flags() -> QuerySet[Remark]:
     return Remark.objects.filter(kind=Remark.Kind.FLAG, closed_at=None)
-
-
-def is_remarked(procedure: str = "procedure") -> Exists:
-    """An annotation that spares most pages the query for their remarks."""
-    return Exists(Remark.objects.filter(procedure=OuterRef(procedure), closed_at=None))
 
 
 def remarks_by_step(revision: Revision) -> dict[str, list[Remark]]:
